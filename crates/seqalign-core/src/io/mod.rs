@@ -1,0 +1,3 @@
+//! Files.
+mod lines;
+pub use lines::{Lines, TextError};
