@@ -1,1 +1,34 @@
-//! Trees.
+//! Trees and clustering.
+//!
+//! [`single_linkage`] turns the similarity scores of all pairs into a [`Dendrogram`], in O(n²)
+//! time. A dendrogram gives the clusters at any threshold, and a [`Tree`], which writes Newick.
+//! The scores come from a [`ScoreMatrix`], from a saved [`ScoreTable`], or from a callback
+//! ([`single_linkage_by_pair`], [`single_linkage_by_row`]), which needs only O(n) memory.
+//!
+//! ```
+//! use phylo::{Method, ScoreTable, single_linkage};
+//!
+//! let text = "a,b,score\nDog,Wolf,98\nDog,Cat,71.5\nWolf,Cat,70\n";
+//! let table = ScoreTable::read(text.as_bytes())?;
+//! let dendrogram = single_linkage(table.matrix(), Method::default());
+//!
+//! assert_eq!(dendrogram.clusters(90.into())?, [vec![0, 1], vec![2]]);
+//! let tree = dendrogram.to_tree(table.names())?;
+//! assert_eq!(tree.to_newick(), b"((Dog:0,Wolf:0):26.5,Cat:26.5);");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dendrogram;
+mod linkage;
+mod matrix;
+mod table;
+mod tree;
+
+pub use dendrogram::{Dendrogram, DendrogramError, Merge, Subtree};
+pub use linkage::{
+    LinkageError, MAX_LINKAGE_ITEMS, Method, single_linkage, single_linkage_by_pair,
+    single_linkage_by_row,
+};
+pub use matrix::{MatrixError, ScoreMatrix};
+pub use table::{RowError, ScoreTable, TableError};
+pub use tree::{Node, NodeId, Tree, TreeError};
