@@ -1,1 +1,32 @@
-//! Trees.
+//! Pictures, as self-contained SVG. Each subject is a cargo feature.
+//!
+//! | Feature | Picture |
+//! | --- | --- |
+//! | `tree` (default) | `DendrogramPlot`: merges along a score axis, with a cut and its clusters |
+//!
+//! ```
+//! # #[cfg(feature = "tree")] {
+//! use phylo::{Method, ScoreMatrix, single_linkage};
+//! use strandline_plot::DendrogramPlot;
+//!
+//! let names = ["Dog".into(), "Wolf".into(), "Cat".into()];
+//! let dendrogram = single_linkage(&ScoreMatrix::new(3, vec![98, 71, 70])?, Method::default());
+//! let svg = DendrogramPlot::new(&dendrogram, &names)?.title("Carnivores").cut(90)?.to_svg();
+//! assert!(svg.contains(">Wolf</text>"));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// The shared parts have no user when every subject is switched off.
+#![cfg_attr(not(feature = "tree"), allow(dead_code))]
+
+mod axis;
+mod canvas;
+mod palette;
+mod text;
+mod ticks;
+#[cfg(feature = "tree")]
+mod tree;
+
+#[cfg(feature = "tree")]
+pub use tree::DendrogramPlot;

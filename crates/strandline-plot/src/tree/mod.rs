@@ -1,0 +1,7 @@
+//! Pictures of trees.
+
+mod cut;
+mod dendrogram;
+mod layout;
+
+pub use dendrogram::DendrogramPlot;
