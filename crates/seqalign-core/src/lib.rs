@@ -1,6 +1,49 @@
-//! Exact pairwise alignment.
+//! Exact pairwise alignment of biological sequences, on the widest vectors that the CPU has.
+//!
+//! A pair of lengths n and m takes O(nm) time at worst, far less if it is similar, and memory in
+//! proportion to its length, with or without traceback.
+//!
+//! ```
+//! use seqalign_core::{Aligner, Alphabet, GapCost, Mode, StandardMatrix};
+//!
+//! let a = Alphabet::protein().encode("HEAGAWGHEE")?;
+//! let b = Alphabet::protein().encode("PAWHEAE")?;
+//! let gaps = GapCost::linear(8)?; // k positions cost 8 * k
+//! let aligner = Aligner::new(StandardMatrix::Blosum50.matrix(), gaps, Mode::Local);
+//!
+//! let hit = aligner.align(&a, &b)?;
+//! assert_eq!(hit.score(), 28);
+//! assert_eq!(hit.cigar().to_string(), "2=1I2=");
+//! assert_eq!((hit.a_range(), hit.b_range()), (4..9, 1..5));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - [`io`] reads FASTA and FASTQ into [`Record`]s.
+//! - [`Aligner`] does one pair, one against many, or all [`Pairs`]. [`Search`] adds strands and
+//!   best hits.
+//! - [`Scoring`] is what a [`Matrix`] implements, and what a profile of your own can.
+//!
+//! Features: `serde` for parameters and results; `json` to read sequences from a JSON object.
+
+mod aligner;
+mod alignment;
+mod alphabet;
 pub mod io;
+mod kernel;
 mod name;
+mod progress;
 mod score;
+mod scoring;
+mod sequence;
+
+pub use aligner::{
+    AlignError, Aligner, Hit, MAX_CELLS, MAX_LENGTH, Mode, Paired, Pairs, Search, Strand,
+};
+pub use alignment::{AlignedRows, Alignment, Cigar, Op, Run};
+pub use alphabet::{Alphabet, AlphabetError, Letter};
+pub use kernel::SimdLevel;
 pub use name::Name;
+pub use progress::no_progress;
 pub use score::{Decimal, DecimalError, Score};
+pub use scoring::{GapCost, GapError, Matrix, MatrixError, Scoring, Site, Sites, StandardMatrix};
+pub use sequence::{Record, Sequence, SequenceError};

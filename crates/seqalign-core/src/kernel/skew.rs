@@ -1,0 +1,242 @@
+//! The scores that a strip needs at each step, gathered a tile of steps at a time.
+//!
+//! At step `t`, column `c` of a strip is at row `t - c`. Vector `k` holds in lane `l` the column
+//! `l * VECTORS + k`, so a cell's left neighbour is nearly always in the same lane.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::grid::ScoreColumn;
+use super::number::Lane;
+use super::recurrence::{Lanes, Recurrence, Total};
+use super::shuffle::{Lookup, TILE, transpose};
+use super::{Grid, Side};
+
+/// Vectors across a strip. Their cells are independent, which hides the latency of each.
+pub(super) const VECTORS: usize = 4;
+
+/// The scores of each step of a tile.
+pub(super) type Tile<V> = [[V; VECTORS]; TILE];
+
+/// Gathers the scores of one pair.
+pub(super) struct Skew<'a, S: Simd, R: Recurrence> {
+    recurrence: R,
+    a_length: usize,
+    b: Side<'a>,
+    source: Source<'a, S, R>,
+    /// The positions of `b` in the current strip.
+    columns: Range<usize>,
+}
+
+enum Source<'a, S: Simd, R: Recurrence> {
+    /// So few kinds that a shuffle looks up both at once.
+    Pairs {
+        table: Lookup<S, R::Lane>,
+        a_kinds: usize,
+        a_keys: Vec<R::Lane>,
+        b_keys: [Lanes<S, R>; VECTORS],
+    },
+    /// For each kind in `b`, its scores along `a`. A tile is a transposition of pieces of these.
+    Profiles { scores: Vec<R::Lane>, starts: Vec<usize> },
+    /// Only the pieces, computed for each tile.
+    OnDemand { column: ScoreColumn<'a, Total<R>>, pieces: Vec<R::Lane> },
+}
+
+impl<'a, S: Simd, R: Recurrence> Skew<'a, S, R> {
+    const LANES: usize = Lanes::<S, R>::LEN;
+    pub(super) const WIDTH: usize = Self::LANES * VECTORS;
+    /// Idle columns read this far beyond the ends of `a`. What they get is never used.
+    const MARGIN: usize = Self::WIDTH + TILE;
+
+    #[simd]
+    pub(super) fn new(simd: S, recurrence: R, grid: &Grid<'a, Total<R>>) -> Self {
+        let (a_kinds, b_kinds) = (grid.a.kinds(), grid.b.kinds());
+        let score = |b_kind, a_kind: usize| recurrence.score(grid.table.column(b_kind)[a_kind]);
+        let few_pairs = a_kinds * b_kinds <= 4 * Lookup::<S, R::Lane>::PIECE_ENTRIES;
+        let source = match (grid.on_demand, grid.a) {
+            (Some(column), _) => {
+                Source::OnDemand { column, pieces: vec![R::Lane::default(); Self::WIDTH * TILE] }
+            }
+            (None, Side::Letters(letters)) if few_pairs => {
+                let pair = |_, index: usize| score(index / a_kinds, index % a_kinds);
+                let mut a_keys =
+                    vec![Lookup::<S, R::Lane>::key(0); VECTORS * Self::key_stride(letters.len())];
+                for (row, letter) in letters.iter().enumerate() {
+                    let place = Self::key_place(letters.len(), row + Self::MARGIN);
+                    a_keys[place] = Lookup::<S, R::Lane>::key(letter.index());
+                }
+                let table = Lookup::new(simd, 1, a_kinds * b_kinds, pair);
+                let b_keys = [SimdBase::splat(simd, R::Lane::default()); VECTORS];
+                Source::Pairs { table, a_kinds, a_keys, b_keys }
+            }
+            (None, a) => {
+                let scores = Self::profiles(simd, a, (a_kinds, b_kinds), score);
+                Source::Profiles { scores, starts: vec![0; Self::WIDTH] }
+            }
+        };
+        Self { recurrence, a_length: grid.a.len(), b: grid.b, source, columns: 0..0 }
+    }
+
+    fn key_stride(a_length: usize) -> usize {
+        (a_length + 2 * Self::MARGIN).div_ceil(VECTORS)
+    }
+
+    /// Keys are stored backwards and dealt into `VECTORS` hands, so that one load fills a vector.
+    #[inline(always)]
+    fn key_place(a_length: usize, padded_row: usize) -> usize {
+        (padded_row % VECTORS + 1) * Self::key_stride(a_length) - 1 - padded_row / VECTORS
+    }
+
+    #[inline(always)]
+    fn profiles(
+        simd: S,
+        a: Side,
+        (a_kinds, b_kinds): (usize, usize),
+        score: impl Fn(usize, usize) -> R::Lane,
+    ) -> Vec<R::Lane> {
+        let mut scores = vec![R::Lane::default(); b_kinds * a.len() + 2 * Self::MARGIN];
+        match a {
+            Side::Letters(letters) if a_kinds <= Lookup::<S, R::Lane>::MAX_ENTRIES => {
+                let tables = Lookup::<S, R::Lane>::new(simd, b_kinds, a_kinds, score);
+                let mut keys =
+                    vec![R::Lane::default(); letters.len().next_multiple_of(Self::LANES)];
+                for (key, letter) in keys.iter_mut().zip(letters) {
+                    *key = Lookup::<S, R::Lane>::key(letter.index());
+                }
+                for kind in 0..b_kinds {
+                    // The last vector runs into the next profile, which then overwrites it.
+                    let profile =
+                        scores[Self::MARGIN + kind * a.len()..].chunks_exact_mut(Self::LANES);
+                    for (slots, keys) in profile.zip(keys.chunks_exact(Self::LANES)) {
+                        tables.get(kind, [SimdBase::from_slice(simd, keys)])[0].store_slice(slots);
+                    }
+                }
+            }
+            _ => {
+                let profiles = scores[Self::MARGIN..].chunks_exact_mut(a.len());
+                for (kind, profile) in profiles.take(b_kinds).enumerate() {
+                    for (row, slot) in profile.iter_mut().enumerate() {
+                        *slot = score(kind, a.kind(row));
+                    }
+                }
+            }
+        }
+        scores
+    }
+
+    /// Turns to the strip of these positions of `b`.
+    pub(super) fn select(&mut self, columns: Range<usize>) {
+        let kinds = columns.clone().map(|position| self.b.kind(position)).enumerate();
+        match &mut self.source {
+            Source::Pairs { a_kinds, b_keys, .. } => {
+                for (column, kind) in kinds {
+                    b_keys[column % VECTORS][column / VECTORS] =
+                        Lookup::<S, R::Lane>::key(kind * *a_kinds);
+                }
+            }
+            Source::Profiles { starts, .. } => {
+                for (column, kind) in kinds {
+                    starts[column] = Self::MARGIN + kind * self.a_length - column;
+                }
+            }
+            Source::OnDemand { .. } => {}
+        }
+        self.columns = columns;
+    }
+
+    /// Fills in `steps` steps, at the first of which the strip's first column is at `row` of `a`.
+    #[simd]
+    pub(super) fn fill(&mut self, simd: S, row: usize, steps: usize, tile: &mut Tile<Lanes<S, R>>) {
+        match &mut self.source {
+            Source::Pairs { table, a_keys, b_keys, .. } => {
+                let b_keys = *b_keys;
+                let mut rows = b_keys;
+                // The first few rounds only load the keys of the rows behind.
+                for round in 0..steps + VECTORS - 1 {
+                    let place =
+                        Self::key_place(self.a_length, Self::MARGIN + row + round + 1 - VECTORS);
+                    let newest = SimdBase::from_slice(simd, &a_keys[place..][..Self::LANES]);
+                    rows = shift_in(rows, newest);
+                    let mut keys = rows;
+                    for (key, b_key) in keys.iter_mut().zip(b_keys) {
+                        *key = Lookup::<S, R::Lane>::add_keys(*key, b_key);
+                    }
+                    tile[round.saturating_sub(VECTORS - 1)] = table.get(0, keys);
+                }
+            }
+            Source::Profiles { scores, starts } => {
+                let (scores, starts) = (&scores[row..], &starts[..Self::WIDTH]);
+                gather(
+                    simd,
+                    steps,
+                    tile,
+                    #[inline(always)]
+                    |column| &scores[starts[column]..],
+                );
+            }
+            Source::OnDemand { column: compute, pieces } => {
+                let mut totals = [Total::<R>::default(); TILE];
+                let columns = self.columns.clone().zip(pieces.chunks_exact_mut(TILE)).enumerate();
+                for (column, (position, piece)) in columns {
+                    let rows = row.saturating_sub(column)
+                        ..(row + steps).saturating_sub(column).min(self.a_length);
+                    if !rows.is_empty() {
+                        let totals = &mut totals[..rows.len()];
+                        compute(position, rows, totals);
+                        for (slot, &total) in
+                            piece[column.saturating_sub(row)..].iter_mut().zip(&*totals)
+                        {
+                            *slot = self.recurrence.score(total);
+                        }
+                    }
+                }
+                gather(
+                    simd,
+                    steps,
+                    tile,
+                    #[inline(always)]
+                    |column| &pieces[column * TILE..],
+                );
+            }
+        }
+    }
+}
+
+/// Moves each item one place up, and puts `newest` first.
+#[inline(always)]
+pub(super) fn shift_in<T: Copy>(items: [T; VECTORS], newest: T) -> [T; VECTORS] {
+    let mut shifted = [newest; VECTORS];
+    for index in 1..VECTORS {
+        shifted[index] = items[index - 1];
+    }
+    shifted
+}
+
+/// Fills a tile from each column's scores at successive steps.
+#[inline(always)]
+fn gather<'a, S: Simd, T: Lane, V: SimdBase<S, Element = T>>(
+    simd: S,
+    steps: usize,
+    tile: &mut Tile<V>,
+    piece: impl Fn(usize) -> &'a [T],
+) {
+    let mut scratch = [V::splat(simd, T::default()); TILE];
+    for (square, tile) in tile.chunks_exact_mut(V::LEN).take(steps.div_ceil(V::LEN)).enumerate() {
+        for vector in 0..VECTORS {
+            transpose(
+                &mut scratch,
+                #[inline(always)]
+                |lane| {
+                    V::from_slice(
+                        simd,
+                        &piece(lane * VECTORS + vector)[square * V::LEN..][..V::LEN],
+                    )
+                },
+                #[inline(always)]
+                |step, scores| tile[step][vector] = scores,
+            );
+        }
+    }
+}
