@@ -4,6 +4,7 @@
 //! time. A dendrogram gives the clusters at any threshold, and a [`Tree`], which writes Newick.
 //! The scores come from a [`ScoreMatrix`], from a saved [`ScoreTable`], or from a callback
 //! ([`single_linkage_by_pair`], [`single_linkage_by_row`]), which needs only O(n) memory.
+//! [`single_linkage_of_sequences`] aligns and clusters in one call.
 //!
 //! ```
 //! use phylo::{Method, ScoreTable, single_linkage};
@@ -27,7 +28,7 @@ mod tree;
 pub use dendrogram::{Dendrogram, DendrogramError, Merge, Subtree};
 pub use linkage::{
     LinkageError, MAX_LINKAGE_ITEMS, Method, single_linkage, single_linkage_by_pair,
-    single_linkage_by_row,
+    single_linkage_by_row, single_linkage_of_sequences,
 };
 pub use matrix::{MatrixError, ScoreMatrix};
 pub use table::{RowError, ScoreTable, TableError};

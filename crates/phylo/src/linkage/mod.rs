@@ -7,12 +7,14 @@ mod disjoint_sets;
 mod kruskal;
 mod links;
 mod prim;
+mod sequences;
 mod slink;
 
 use std::convert::Infallible;
 
 use seqalign_core::Score;
 
+pub use self::sequences::single_linkage_of_sequences;
 use crate::matrix::first_not_finite;
 use crate::{Dendrogram, ScoreMatrix};
 

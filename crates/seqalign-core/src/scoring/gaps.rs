@@ -29,10 +29,10 @@ pub struct GapCost<T = Decimal> {
 #[non_exhaustive]
 pub enum GapError {
     /// The opening cost is unusable.
-    #[error("the gap opening cost must be zero or more, and exact in the score type")]
+    #[error("the gap opening cost must be zero or more, and fit the score type exactly")]
     Open,
     /// The extension cost is unusable.
-    #[error("the gap extension cost must be zero or more, and exact in the score type")]
+    #[error("the gap extension cost must be zero or more, and fit the score type exactly")]
     Extend,
     /// One long gap would cost more than its positions apart.
     #[error("extending a gap ({each}) must not cost more than its first position ({first})")]

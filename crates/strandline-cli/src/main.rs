@@ -1,0 +1,60 @@
+//! The `strandline` program: arguments, files and progress around the library.
+
+mod align;
+mod cluster;
+mod failure;
+mod input;
+mod output;
+mod scoring;
+mod terminal;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::failure::Failure;
+
+/// Compare biological sequences.
+#[derive(Parser)]
+#[command(name = "strandline", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Align(align::Options),
+    Cluster(cluster::Options),
+}
+
+/// The options of every command.
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+struct Common {
+    /// Write the result to FILE, which appears only when whole [default: standard output]
+    #[arg(short, long, value_name = "FILE", global = true)]
+    output: Option<PathBuf>,
+    /// Write the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// Threads to use; the result does not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    let run = || match command {
+        Command::Align(options) => align::run(&options, &common),
+        Command::Cluster(options) => cluster::run(&options, &common),
+    };
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(common.threads.map_or(0, usize::from)).build();
+    let outcome =
+        pool.map_err(|error| Failure::about("--threads", error)).and_then(|pool| pool.install(run));
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
