@@ -1,7 +1,6 @@
 //! Each shape of work at each SIMD level, beside the plain path, in cells of the full grid a second.
 //!
 //! A level that is not several times faster than `plain` has lost its inlining.
-#![expect(missing_docs, reason = "criterion's macros define a public function")]
 
 use std::time::Duration;
 

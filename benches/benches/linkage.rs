@@ -1,5 +1,4 @@
 //! The methods of single linkage, on matrices of random scores.
-#![expect(missing_docs, reason = "criterion's macros define a public function")]
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use rand::rngs::ChaCha8Rng;

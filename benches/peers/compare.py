@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from inputs import DNA, PROTEIN, families, read_fasta, write_fasta
-from timing import OPAL, RUST, C, Job, Timing, fastest, measure
+from timing import OPAL, RUST, C, Job, Timing, fastest, measure, quarter
 
 Row = tuple[str, Job, list[str]]
 
@@ -35,7 +35,7 @@ def real_rows(data: Path) -> Iterator[Row]:
 def simulated_rows(folder: Path) -> Iterator[Row]:
     kinds = [("DNA", DNA, 0.15, "2,-4", 6, 2), ("protein", PROTEIN, 0.5, "blosum62", 11, 1)]
     for kind, letters, difference, scores, first, each in kinds:
-        for length, members, pairs in [(150, 200, 5000), (1000, 100, 200)]:
+        for length, members, pairs in [(150, 200, 5000), (1000, 64, 200)]:
             family = families(letters, length, 1, members, difference)
             file = write_fasta(folder / f"{kind}-{length}-family.fa", family)
             job = Job(file, "all", "trace", "global", scores, first, each)
@@ -48,7 +48,9 @@ def simulated_rows(folder: Path) -> Iterator[Row]:
             yield f"{name}, {pairs:,} separate pairs, traceback", job, ["parasail", "bio"]
             yield "The same, local", replace(job, mode="local"), ["parasail", "bio"]
     for length, difference in [(50_000, 0.05), (1_000_000, 0.0002), (1_000_000, 0.003)]:
-        file = write_fasta(folder / f"long-{difference}.fa", families(DNA, length, 1, 2, difference))
+        file = write_fasta(
+            folder / f"long-{difference}.fa", families(DNA, length, 1, 2, difference)
+        )
         name = f"One {length // 1000:,} kb pair, {100 * difference:g}% apart, traceback"
         yield name, Job(file, "listed", "trace", "global", "2,-4", 6, 2), ["WFA2"]
 
@@ -72,7 +74,7 @@ def time_peer(peer: str, job: Job, total: int) -> Timing:
     return fastest(program, variants, job, total)
 
 
-def ours(job: Job, variant: str = "best", seconds: float = 2) -> Timing:
+def ours(job: Job, variant: str = "best", seconds: float = 1) -> Timing:
     return measure(RUST, variant, job, seconds) or sys.exit("strandline cannot saturate")
 
 
@@ -102,16 +104,23 @@ def print_peers(rows: list[Row]) -> None:
             cells = ["", "", ""]
 
 
+def rate(job: Job, variant: str, total: int) -> str:
+    lengths = [len(sequence) for sequence in read_fasta(job.file)]
+    cells = (sum(lengths) ** 2 - sum(length**2 for length in lengths)) / 2
+    timing = ours(job, variant)
+    if timing.total != total:
+        sys.exit(f"{variant} sums to {timing.total}, not {total}, on {job}")
+    return f"{cells / timing.cpu / 1e9:.3g}"
+
+
 def print_levels(jobs: dict[str, Job]) -> None:
     levels = subprocess.check_output([*RUST, "levels"], text=True).splitlines()
     print_header("Billions of cells a second", *levels, "Plain")
     for name, job in jobs.items():
-        lengths = [len(sequence) for sequence in read_fasta(job.file)]
-        cells = (sum(lengths) ** 2 - sum(length**2 for length in lengths)) / 2
-        timings = [ours(job, variant, 1) for variant in [*levels, "plain"]]
-        if len({timing.total for timing in timings}) > 1:
-            sys.exit(f"the levels disagree: {timings}")
-        print_row(name, *(f"{cells / timing.cpu / 1e9:.3g}" for timing in timings))
+        with quarter(job) as part:
+            plain = rate(part, "plain", ours(part, seconds=0).total)
+        total = ours(job, seconds=0).total
+        print_row(name, *(rate(job, level, total) for level in levels), plain)
 
 
 def print_threads(jobs: dict[str, Job]) -> None:

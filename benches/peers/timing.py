@@ -8,6 +8,8 @@ its wall time and the sum of the scores. It exits with 3 if its lanes cannot hol
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -55,16 +57,22 @@ def measure(program: tuple[str, ...], variant: str, job: Job, seconds: float) ->
     return Timing(variant, cpu, wall, int(runs[0][2]), int(result.stderr.split()[-1]) * 1024 / 1e6)
 
 
-def fastest(program: tuple[str, ...], variants: list[str], job: Job, total: int) -> Timing:
-    """The fastest variant whose scores sum to `total`. A part of the input picks two finalists."""
+@contextmanager
+def quarter(job: Job) -> Iterator[Job]:
+    """The job on the first quarter of its sequences, or on two."""
     sequences = read_fasta(job.file)
     with tempfile.TemporaryDirectory() as folder:
         part = sequences[: max(2, len(sequences) // 4)]
-        heat = replace(job, file=write_fasta(Path(folder) / "part.fa", part))
-        heats = [measure(program, variant, heat, 0.2) for variant in variants]
+        yield replace(job, file=write_fasta(Path(folder) / "part.fa", part))
+
+
+def fastest(program: tuple[str, ...], variants: list[str], job: Job, total: int) -> Timing:
+    """The fastest variant whose scores sum to `total`. A part of the input picks two finalists."""
+    with quarter(job) as heat:
+        heats = [measure(program, variant, heat, 0.1) for variant in variants]
     finals: list[Timing] = []
     for entrant in sorted(filter(None, heats), key=lambda timing: timing.cpu):
-        timing = measure(program, entrant.variant, job, 2)
+        timing = measure(program, entrant.variant, job, 1)
         if timing and timing.total == total:
             finals.append(timing)
         elif timing:

@@ -37,7 +37,7 @@ mod scoring;
 mod sequence;
 
 pub use aligner::{
-    AlignError, Aligner, Hit, MAX_CELLS, MAX_LENGTH, Mode, Paired, Pairs, Search, Strand,
+    AlignError, Aligner, Hit, Hits, MAX_CELLS, MAX_LENGTH, Mode, Paired, Pairs, Search, Strand,
 };
 pub use alignment::{AlignedRows, Alignment, Cigar, Op, Run};
 pub use alphabet::{Alphabet, AlphabetError, Letter};

@@ -4,6 +4,7 @@ mod error;
 mod mode;
 mod output;
 mod pairs;
+mod rounds;
 mod search;
 mod stream;
 mod tabulate;
@@ -14,7 +15,7 @@ pub use error::{AlignError, MAX_CELLS, MAX_LENGTH};
 pub use mode::Mode;
 use output::Output;
 pub use pairs::Pairs;
-pub use search::{Hit, Search, Strand};
+pub use search::{Hit, Hits, Search, Strand};
 use stream::Stream;
 
 use crate::kernel::Table;
@@ -119,7 +120,7 @@ impl<S: Scoring> Aligner<S> {
 
     /// The two indices and the score of each of `pairs`, in order, computed as they are asked for.
     ///
-    /// `progress` hears how many pairs are done, a few times a second; see [`no_progress`]. With
+    /// `progress` hears how many pairs are done, after each round of work; see [`no_progress`]. With
     /// letters on both sides every check is made at once, so the only later error is `Cancelled`.
     ///
     /// ```

@@ -68,7 +68,7 @@ impl Order {
     }
 
     /// The number of a row's first pair.
-    fn row_start(self, row: usize) -> u64 {
+    pub(super) fn row_start(self, row: usize) -> u64 {
         let (row, columns) = (row as u64, self.columns as u64);
         row * columns - if self.triangle { row * (row + 1) / 2 } else { 0 }
     }

@@ -91,7 +91,8 @@ pub struct Search<'a> {
     top: Option<NonZeroUsize>,
 }
 
-type Hits<'a, V> = Box<dyn Iterator<Item = Result<Hit<V>, AlignError>> + 'a>;
+/// The hits of a [`Search`], computed as they are asked for.
+pub type Hits<'a, V> = Box<dyn Iterator<Item = Result<Hit<V>, AlignError>> + 'a>;
 
 impl<'a> Search<'a> {
     /// Every unordered pair, as in [`Pairs::within`].
@@ -126,7 +127,7 @@ impl<'a> Search<'a> {
         &'s self,
         aligner: &'s Aligner<S>,
         progress: impl FnMut(u64, u64) -> ControlFlow<()> + 's,
-    ) -> Result<impl Iterator<Item = Result<Hit<S::Score>, AlignError>> + 's, AlignError> {
+    ) -> Result<Hits<'s, S::Score>, AlignError> {
         let hits = self.every::<S, ScoreOnly>(aligner, progress)?;
         Ok(match self.top {
             Some(count) => self.best(hits, count.get()),
@@ -139,8 +140,7 @@ impl<'a> Search<'a> {
         &'s self,
         aligner: &'s Aligner<S>,
         progress: impl FnMut(u64, u64) -> ControlFlow<()> + 's,
-    ) -> Result<impl Iterator<Item = Result<Hit<Alignment<S::Score>>, AlignError>> + 's, AlignError>
-    {
+    ) -> Result<Hits<'s, Alignment<S::Score>>, AlignError> {
         if self.top.is_none() {
             return self.every::<S, Traced>(aligner, progress);
         }

@@ -87,8 +87,7 @@ fn compare(path: &Cigar, mut a: &[Letter], mut b: &[Letter]) -> Cigar {
         if op == Op::Pair {
             for (a, b) in a[..length].chunks(64).zip(b.chunks(64)) {
                 // A mask of the matches gives each run's length without a branch for each letter.
-                let same = (0..).zip(a.iter().zip(b)).map(|(bit, (a, b))| u64::from(a == b) << bit);
-                let (mut same, mut left) = (same.fold(0, |mask, bit| mask | bit), a.len() as u32);
+                let (mut same, mut left) = (matches(a, b), a.len() as u32);
                 while left > 0 {
                     let (op, others) =
                         if same & 1 == 1 { (Op::Match, !same) } else { (Op::Mismatch, same) };
@@ -104,4 +103,16 @@ fn compare(path: &Cigar, mut a: &[Letter], mut b: &[Letter]) -> Cigar {
         b = if op == Op::Insertion { b } else { &b[length..] };
     }
     Cigar(runs)
+}
+
+/// A bit for each place, up to 64, where the letters are equal.
+fn matches(a: &[Letter], b: &[Letter]) -> u64 {
+    let mut same = [0; 64];
+    for (same, (a, b)) in same.iter_mut().zip(a.iter().zip(b)) {
+        *same = u8::from(a == b);
+    }
+    // The product gathers the low bit of each byte in the top byte.
+    let gather =
+        |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    same.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes))
 }

@@ -13,7 +13,6 @@ use super::band::Band;
 use super::ends::End;
 use super::pair::Pair;
 use super::recurrence::{Recurrence, Total};
-use super::skew::VECTORS;
 use super::strip::{Front, Seam, Strip, Sweeper};
 use super::trace::{Flag, Trace, Walk};
 
@@ -27,17 +26,17 @@ const FEWEST: usize = if cfg!(test) { 2 } else { 6 };
 const WHOLE_TRACE_BYTES: usize = BUDGET_BYTES / 64;
 
 /// What is kept of the sweep of a strip.
-pub(super) enum Memo<S: Simd, R: Recurrence> {
+pub(super) enum Memo<S: Simd, R: Recurrence, const VECTORS: usize> {
     Whole(Trace<S, R>),
-    Fronts(Vec<Front<S, R>>),
+    Fronts(Vec<Front<S, R, VECTORS>>),
 }
 
-impl<S: Simd, R: Recurrence> Memo<S, R> {
+impl<S: Simd, R: Recurrence, const VECTORS: usize> Memo<S, R, VECTORS> {
     /// Sweeps the selected strip, and remembers it.
     pub(super) fn record(
         &mut self,
-        sweeper: &mut Sweeper<S, R>,
-        front: &mut Front<S, R>,
+        sweeper: &mut Sweeper<S, R, VECTORS>,
+        front: &mut Front<S, R, VECTORS>,
         steps: usize,
         left: &Seam<R>,
         mut right: Option<&mut Seam<R>>,
@@ -56,17 +55,17 @@ impl<S: Simd, R: Recurrence> Memo<S, R> {
     }
 }
 
-struct Checkpoint<S: Simd, R: Recurrence> {
+struct Checkpoint<S: Simd, R: Recurrence, const VECTORS: usize> {
     index: usize,
     strip: Strip,
     left: Seam<R>,
-    memo: Memo<S, R>,
+    memo: Memo<S, R, VECTORS>,
 }
 
-pub(super) struct Checkpoints<S: Simd, R: Recurrence> {
+pub(super) struct Checkpoints<S: Simd, R: Recurrence, const VECTORS: usize> {
     band: Band,
     /// From left to right.
-    saved: Vec<Checkpoint<S, R>>,
+    saved: Vec<Checkpoint<S, R, VECTORS>>,
     /// How many a round may save.
     capacity: usize,
     /// Strips between those that the first round saves.
@@ -74,33 +73,39 @@ pub(super) struct Checkpoints<S: Simd, R: Recurrence> {
     whole: bool,
 }
 
-impl<S: Simd, R: Recurrence> Checkpoints<S, R> {
-    pub(super) fn plan(pair: &Pair<S, R>, band: Band) -> Self {
+impl<S: Simd, R: Recurrence, const VECTORS: usize> Checkpoints<S, R, VECTORS> {
+    pub(super) fn plan(pair: &Pair<S, R, VECTORS>, band: Band) -> Self {
         let strips = pair.strips();
         let steps = (0..strips).map(|index| pair.strip(band, index).steps()).max().unwrap_or(0);
-        let bytes =
-            2 * steps * size_of::<R::Lane>() + steps.div_ceil(STRETCH) * size_of::<Front<S, R>>();
+        let bytes = 2 * steps * size_of::<R::Lane>()
+            + steps.div_ceil(STRETCH) * size_of::<Front<S, R, VECTORS>>();
         let whole = strips * steps * VECTORS * Trace::<S, R>::VECTOR_BYTES <= WHOLE_TRACE_BYTES;
         let capacity = if whole { strips } else { FEWEST.max(BUDGET_BYTES / bytes) };
         Self { band, saved: Vec::new(), capacity, stride: strips.div_ceil(capacity), whole }
     }
 
     /// An empty memo, if the first round saves this strip.
-    pub(super) fn memo_for(&self, index: usize) -> Option<Memo<S, R>> {
+    pub(super) fn memo_for(&self, index: usize) -> Option<Memo<S, R, VECTORS>> {
         let memo = || if self.whole { Memo::Whole(Trace::new()) } else { Memo::Fronts(Vec::new()) };
         index.is_multiple_of(self.stride).then(memo)
     }
 
-    pub(super) fn save(&mut self, index: usize, strip: Strip, left: Seam<R>, memo: Memo<S, R>) {
+    pub(super) fn save(
+        &mut self,
+        index: usize,
+        strip: Strip,
+        left: Seam<R>,
+        memo: Memo<S, R, VECTORS>,
+    ) {
         self.saved.push(Checkpoint { index, strip, left, memo });
     }
 
-    pub(super) fn trace_back(mut self, pair: &mut Pair<S, R>, end: End<Total<R>>) -> Path {
+    pub(super) fn trace_back(mut self, pair: &mut Pair<S, R, VECTORS>, end: End<Total<R>>) -> Path {
         let mut walk = Walk::from(end.row, end.column);
         let mut seeking_row = pair.ends.local && end.column > 0;
         let mut scratch = Trace::new();
         while seeking_row || !walk.is_done() {
-            let index = (walk.column - 1) / Sweeper::<S, R>::WIDTH;
+            let index = (walk.column - 1) / Sweeper::<S, R, VECTORS>::WIDTH;
             let checkpoint =
                 self.restore(pair, index, if seeking_row { usize::MAX } else { walk.row });
             pair.sweeper.select(&checkpoint.strip);
@@ -117,10 +122,10 @@ impl<S: Simd, R: Recurrence> Checkpoints<S, R> {
     /// Takes the checkpoint of a strip, good down to `last_row`, and drops those to its right.
     fn restore(
         &mut self,
-        pair: &mut Pair<S, R>,
+        pair: &mut Pair<S, R, VECTORS>,
         wanted: usize,
         last_row: usize,
-    ) -> Checkpoint<S, R> {
+    ) -> Checkpoint<S, R, VECTORS> {
         self.saved.truncate(self.saved.partition_point(|saved| saved.index <= wanted));
         let nearest = self.saved.pop().expect("the first strip is always saved");
         if nearest.index == wanted {
@@ -146,13 +151,13 @@ impl<S: Simd, R: Recurrence> Checkpoints<S, R> {
 }
 
 /// The flags of one strip, recomputed as they are needed.
-struct Replay<'a, 'grid, S: Simd, R: Recurrence> {
-    sweeper: &'a mut Sweeper<'grid, S, R>,
-    checkpoint: Checkpoint<S, R>,
+struct Replay<'a, 'grid, S: Simd, R: Recurrence, const VECTORS: usize> {
+    sweeper: &'a mut Sweeper<'grid, S, R, VECTORS>,
+    checkpoint: Checkpoint<S, R, VECTORS>,
     scratch: &'a mut Trace<S, R>,
 }
 
-impl<S: Simd, R: Recurrence> Replay<'_, '_, S, R> {
+impl<S: Simd, R: Recurrence, const VECTORS: usize> Replay<'_, '_, S, R, VECTORS> {
     /// A trace of some steps up to `last`, and those steps.
     fn trace_to(&mut self, last: usize) -> (&Trace<S, R>, Range<usize>) {
         match &self.checkpoint.memo {

@@ -6,11 +6,11 @@ use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
 use super::batch::Batch;
+use super::block::Query;
 use super::ladder::Job;
+use super::lattice::Lattice;
 use super::number::Lane;
 use super::recurrence::{Recurrence, Total};
-use super::skew::VECTORS;
-use super::trace::Trace;
 use super::{Costs, FreeEnds, Goal, Grid, Number, Outcome, Settings, Side, Table};
 use crate::Letter;
 
@@ -18,8 +18,8 @@ use crate::Letter;
 const LONG: usize = 5000;
 /// A longer query's column of vectors would fall out of the caches.
 const LONGEST_QUERY: usize = 1 << 16;
-/// The most that the trace of one batch may take.
-const TRACE_BYTES: usize = 24 << 20;
+/// The most that the traceback of one batch may take.
+const LATTICE_BYTES: usize = 32 << 20;
 /// Pairs with fewer cells in all are not worth waking other threads for.
 const PARALLEL_CELLS: usize = 1 << 22;
 
@@ -100,19 +100,19 @@ fn run_batches<S: Simd, R: Recurrence>(
     waiting: &[usize],
     outcomes: &mut [Option<Outcome<Total<R>>>],
 ) -> usize {
-    if !Batch::<S, R>::accepts(targets) {
+    if !Query::<S, R>::accepts(targets.table) {
         return waiting.len();
     }
     let (rows, lanes) = (targets.a.len(), Batch::<S, R>::LANES);
     let lengths: Vec<_> = waiting.iter().map(|&target| targets.sequences[target].len()).collect();
     let too_long = match settings.goal {
         Goal::Score => 0,
-        Goal::Path => lengths
-            .partition_point(|length| length * rows * Trace::<S, R>::VECTOR_BYTES > TRACE_BYTES),
+        Goal::Path => {
+            lengths.partition_point(|&length| Lattice::<S, R>::bytes(rows, length) > LATTICE_BYTES)
+        }
     };
     let first = too_long + outliers(rows, &lengths[too_long..], lanes);
     if first < waiting.len() {
-        // With a trace, one target to a lane keeps it small.
         let at_once = if settings.goal == Goal::Path { lanes } else { waiting.len() };
         let mut batch = Batch::new(simd, recurrence, targets, settings);
         for chosen in waiting[first..].chunks(at_once) {
@@ -127,8 +127,7 @@ fn run_batches<S: Simd, R: Recurrence>(
 /// How many of the longest targets should go alone, since the other lanes would wait for them.
 fn outliers(rows: usize, lengths: &[usize], lanes: usize) -> usize {
     // Costs are in vectors of cells. A lone pair has a ramp, and must gather its scores.
-    let width = lanes * VECTORS;
-    let alone = |length: usize| 2 * VECTORS * (length.div_ceil(width) * rows + length) + 500;
+    let alone = |length: usize| 6 * (length.div_ceil(2 * lanes) * rows + length) + 500;
     let mut rest: usize = lengths.iter().sum();
     let (mut spent, mut best) = (0, (usize::MAX, 0));
     for (count, &longest) in lengths.iter().chain(&[0]).enumerate() {

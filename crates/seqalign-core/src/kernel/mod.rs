@@ -6,12 +6,16 @@
 //! A [`recurrence`] says how one cell follows from its neighbours. Two sweeps apply it: [`batch`]
 //! puts a different target in each lane, and [`pair`] puts a different column of one pair in each.
 
+#![expect(clippy::needless_range_loop, reason = "plain counted loops unroll into registers")]
+
 mod band;
 mod batch;
+mod block;
 mod checkpoints;
 mod ends;
 mod grid;
 mod ladder;
+mod lattice;
 mod level;
 mod many;
 mod number;
@@ -20,6 +24,7 @@ mod pair;
 mod recurrence;
 mod shuffle;
 mod skew;
+mod streams;
 mod strip;
 mod table;
 mod trace;

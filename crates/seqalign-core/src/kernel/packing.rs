@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-/// Columns that a batch computes together. Targets are padded to whole blocks.
-pub(super) const BLOCK: usize = 4;
+use super::block::BLOCK;
 
 /// The place of one target.
 pub(super) struct Slot {

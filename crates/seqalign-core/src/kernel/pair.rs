@@ -12,6 +12,9 @@ use super::strip::{Front, Seam, Strip, Sweeper};
 use super::trace::Walk;
 use super::{Costs, FreeEnds, Goal, Grid, Number, Outcome, Path, Settings};
 
+/// A pair is short if one of its sequences has fewer sites.
+const SHORT: usize = 400;
+
 pub(super) fn solve<N: Number>(grid: &Grid<N>, settings: Settings) -> Outcome<N> {
     if grid.a.len() == 0 || grid.b.len() == 0 {
         return along_border(grid, settings.ends);
@@ -54,25 +57,31 @@ impl<N: Number> Job<N> for PairJob<'_, N> {
 
     fn run<R: Recurrence<Lane: Lane<Number = N>>>(&mut self, recurrence: R) -> bool {
         let (grid, settings) = (self.grid, self.settings);
-        self.outcome = dispatch!(settings.level.0, simd => {
-            Pair { simd, recurrence, grid, ends: settings.ends, sweeper: Sweeper::new(simd, recurrence, grid) }
-                .solve(settings.goal)
+        // A wider strip is faster once it is full, but takes longer to fill and to drain.
+        self.outcome = dispatch!(settings.level.0, simd => match grid.a.len().min(grid.b.len()) {
+            ..SHORT => Pair::<_, R, 2>::new(simd, recurrence, grid, settings.ends).solve(settings.goal),
+            _ => Pair::<_, R, 4>::new(simd, recurrence, grid, settings.ends).solve(settings.goal),
         });
         self.outcome.is_some()
     }
 }
 
 /// A pair under one recurrence at one level.
-pub(super) struct Pair<'a, S: Simd, R: Recurrence> {
+pub(super) struct Pair<'a, S: Simd, R: Recurrence, const VECTORS: usize> {
     simd: S,
     pub(super) recurrence: R,
     grid: &'a Grid<'a, Total<R>>,
     pub(super) ends: FreeEnds,
-    pub(super) sweeper: Sweeper<'a, S, R>,
+    pub(super) sweeper: Sweeper<'a, S, R, VECTORS>,
 }
 
-impl<S: Simd, R: Recurrence> Pair<'_, S, R> {
-    const WIDTH: usize = Sweeper::<S, R>::WIDTH;
+impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Pair<'a, S, R, VECTORS> {
+    const WIDTH: usize = Sweeper::<S, R, VECTORS>::WIDTH;
+
+    #[inline(always)]
+    fn new(simd: S, recurrence: R, grid: &'a Grid<'a, Total<R>>, ends: FreeEnds) -> Self {
+        Self { simd, recurrence, grid, ends, sweeper: Sweeper::new(simd, recurrence, grid) }
+    }
 
     /// `None` if a score overflows.
     fn solve(&mut self, goal: Goal) -> Option<Outcome<Total<R>>> {
@@ -98,7 +107,7 @@ impl<S: Simd, R: Recurrence> Pair<'_, S, R> {
     fn find_end(
         &mut self,
         band: Band,
-        mut checkpoints: Option<&mut Checkpoints<S, R>>,
+        mut checkpoints: Option<&mut Checkpoints<S, R, VECTORS>>,
     ) -> Option<End<Total<R>>> {
         let (rows, columns) = (self.grid.a.len(), self.grid.b.len());
         let mut search = EndSearch::new(self.ends, rows, columns);
@@ -136,8 +145,8 @@ impl<S: Simd, R: Recurrence> Pair<'_, S, R> {
         strip: &Strip,
         left: &mut Seam<R>,
         right: &mut Seam<R>,
-        memo: Option<&mut Memo<S, R>>,
-    ) -> Front<S, R> {
+        memo: Option<&mut Memo<S, R, VECTORS>>,
+    ) -> Front<S, R, VECTORS> {
         // The edges of a band are reached by gaps, so that every value is the score of a real path.
         let band_edge = if self.ends.local { Border::Free } else { Border::NewGap };
         let beside = if strip.columns.start == 0 { self.ends.left() } else { band_edge };

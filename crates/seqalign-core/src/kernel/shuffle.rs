@@ -60,20 +60,32 @@ impl<S: Simd, T: Lane> Lookup<S, T> {
         Bytes::from_bytes(x.to_bytes() + (y.to_bytes() - origin.to_bytes()))
     }
 
-    /// Reads one table at several vectors of keys.
     #[inline(always)]
-    pub(super) fn get<const N: usize>(
-        &self,
-        table: usize,
-        keys: [Vector<S, T>; N],
-    ) -> [Vector<S, T>; N] {
-        let pieces = &self.pieces[table * self.pieces_per_table..][..self.pieces_per_table];
+    pub(super) fn table(&self, index: usize) -> Shuffler<'_, S, T> {
+        let pieces = &self.pieces[index * self.pieces_per_table..][..self.pieces_per_table];
+        Shuffler { first: pieces[0], rest: &pieces[1..], lane: PhantomData }
+    }
+}
+
+/// One table of a `Lookup`. Its first piece, often the only one, can stay in a register.
+pub(super) struct Shuffler<'a, S: Simd, T> {
+    first: S::u8s,
+    rest: &'a [S::u8s],
+    lane: PhantomData<T>,
+}
+
+impl<S: Simd, T: Lane> Shuffler<'_, S, T> {
+    const PIECE_BYTES: usize = Lookup::<S, T>::PIECE_BYTES;
+
+    /// The entries at several vectors of keys.
+    #[inline(always)]
+    pub(super) fn get<const N: usize>(&self, keys: [Vector<S, T>; N]) -> [Vector<S, T>; N] {
         let mut found = keys;
         for (found, keys) in found.iter_mut().zip(keys) {
-            *found = Self::shuffle(pieces[0], keys.to_bytes());
+            *found = Self::shuffle(self.first, keys.to_bytes());
         }
-        for (index, &piece) in pieces.iter().enumerate().skip(1) {
-            let first = (index * Self::PIECE_BYTES) as u8;
+        for (index, &piece) in self.rest.iter().enumerate() {
+            let first = ((index + 1) * Self::PIECE_BYTES) as u8;
             for (found, keys) in found.iter_mut().zip(keys) {
                 let keys = keys.to_bytes();
                 let here = Self::shuffle(piece, keys - first).to_bytes();

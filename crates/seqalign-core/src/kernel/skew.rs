@@ -1,7 +1,8 @@
 //! The scores that a strip needs at each step, gathered a tile of steps at a time.
 //!
 //! At step `t`, column `c` of a strip is at row `t - c`. Vector `k` holds in lane `l` the column
-//! `l * VECTORS + k`, so a cell's left neighbour is nearly always in the same lane.
+//! `l * VECTORS + k`, so a cell's left neighbour is nearly always in the same lane. The `VECTORS`
+//! vectors of a step are independent, which hides the latency of each.
 
 use std::ops::Range;
 
@@ -14,23 +15,20 @@ use super::recurrence::{Lanes, Recurrence, Total};
 use super::shuffle::{Lookup, TILE, transpose};
 use super::{Grid, Side};
 
-/// Vectors across a strip. Their cells are independent, which hides the latency of each.
-pub(super) const VECTORS: usize = 4;
-
 /// The scores of each step of a tile.
-pub(super) type Tile<V> = [[V; VECTORS]; TILE];
+pub(super) type Tile<V, const VECTORS: usize> = [[V; VECTORS]; TILE];
 
 /// Gathers the scores of one pair.
-pub(super) struct Skew<'a, S: Simd, R: Recurrence> {
+pub(super) struct Skew<'a, S: Simd, R: Recurrence, const VECTORS: usize> {
     recurrence: R,
     a_length: usize,
     b: Side<'a>,
-    source: Source<'a, S, R>,
+    source: Source<'a, S, R, VECTORS>,
     /// The positions of `b` in the current strip.
     columns: Range<usize>,
 }
 
-enum Source<'a, S: Simd, R: Recurrence> {
+enum Source<'a, S: Simd, R: Recurrence, const VECTORS: usize> {
     /// So few kinds that a shuffle looks up both at once.
     Pairs {
         table: Lookup<S, R::Lane>,
@@ -44,7 +42,7 @@ enum Source<'a, S: Simd, R: Recurrence> {
     OnDemand { column: ScoreColumn<'a, Total<R>>, pieces: Vec<R::Lane> },
 }
 
-impl<'a, S: Simd, R: Recurrence> Skew<'a, S, R> {
+impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Skew<'a, S, R, VECTORS> {
     const LANES: usize = Lanes::<S, R>::LEN;
     pub(super) const WIDTH: usize = Self::LANES * VECTORS;
     /// Idle columns read this far beyond the ends of `a`. What they get is never used.
@@ -110,7 +108,8 @@ impl<'a, S: Simd, R: Recurrence> Skew<'a, S, R> {
                     let profile =
                         scores[Self::MARGIN + kind * a.len()..].chunks_exact_mut(Self::LANES);
                     for (slots, keys) in profile.zip(keys.chunks_exact(Self::LANES)) {
-                        tables.get(kind, [SimdBase::from_slice(simd, keys)])[0].store_slice(slots);
+                        tables.table(kind).get([SimdBase::from_slice(simd, keys)])[0]
+                            .store_slice(slots);
                     }
                 }
             }
@@ -148,22 +147,39 @@ impl<'a, S: Simd, R: Recurrence> Skew<'a, S, R> {
 
     /// Fills in `steps` steps, at the first of which the strip's first column is at `row` of `a`.
     #[simd]
-    pub(super) fn fill(&mut self, simd: S, row: usize, steps: usize, tile: &mut Tile<Lanes<S, R>>) {
+    pub(super) fn fill(
+        &mut self,
+        simd: S,
+        row: usize,
+        steps: usize,
+        tile: &mut Tile<Lanes<S, R>, VECTORS>,
+    ) {
         match &mut self.source {
             Source::Pairs { table, a_keys, b_keys, .. } => {
-                let b_keys = *b_keys;
+                let (table, b_keys) = (table.table(0), *b_keys);
+                // After `VECTORS` steps, each vector's keys come from one place further back.
+                let groups = steps.div_ceil(VECTORS);
+                let mut hands = [&a_keys[..0]; VECTORS];
                 let mut rows = b_keys;
-                // The first few rounds only load the keys of the rows behind.
-                for round in 0..steps + VECTORS - 1 {
-                    let place =
-                        Self::key_place(self.a_length, Self::MARGIN + row + round + 1 - VECTORS);
-                    let newest = SimdBase::from_slice(simd, &a_keys[place..][..Self::LANES]);
-                    rows = shift_in(rows, newest);
-                    let mut keys = rows;
-                    for (key, b_key) in keys.iter_mut().zip(b_keys) {
-                        *key = Lookup::<S, R::Lane>::add_keys(*key, b_key);
+                for offset in 0..VECTORS {
+                    let place = Self::key_place(self.a_length, Self::MARGIN + row + offset);
+                    hands[offset] = &a_keys[place + 1 - groups..][..groups + Self::LANES];
+                    rows = shift_in(rows, SimdBase::from_slice(simd, &hands[offset][groups..]));
+                }
+                for (group, steps) in
+                    tile.as_chunks_mut::<VECTORS>().0[..groups].iter_mut().enumerate()
+                {
+                    for (scores, hand) in steps.iter_mut().zip(hands) {
+                        rows = shift_in(
+                            rows,
+                            SimdBase::from_slice(simd, &hand[groups - 1 - group..][..Self::LANES]),
+                        );
+                        let mut keys = rows;
+                        for (key, b_key) in keys.iter_mut().zip(b_keys) {
+                            *key = Lookup::<S, R::Lane>::add_keys(*key, b_key);
+                        }
+                        *scores = table.get(keys);
                     }
-                    tile[round.saturating_sub(VECTORS - 1)] = table.get(0, keys);
                 }
             }
             Source::Profiles { scores, starts } => {
@@ -206,20 +222,21 @@ impl<'a, S: Simd, R: Recurrence> Skew<'a, S, R> {
 
 /// Moves each item one place up, and puts `newest` first.
 #[inline(always)]
-pub(super) fn shift_in<T: Copy>(items: [T; VECTORS], newest: T) -> [T; VECTORS] {
+pub(super) fn shift_in<T: Copy, const VECTORS: usize>(
+    items: [T; VECTORS],
+    newest: T,
+) -> [T; VECTORS] {
     let mut shifted = [newest; VECTORS];
-    for index in 1..VECTORS {
-        shifted[index] = items[index - 1];
-    }
+    shifted[1..].copy_from_slice(&items[..VECTORS - 1]);
     shifted
 }
 
 /// Fills a tile from each column's scores at successive steps.
 #[inline(always)]
-fn gather<'a, S: Simd, T: Lane, V: SimdBase<S, Element = T>>(
+fn gather<'a, S: Simd, T: Lane, V: SimdBase<S, Element = T>, const VECTORS: usize>(
     simd: S,
     steps: usize,
-    tile: &mut Tile<V>,
+    tile: &mut Tile<V, VECTORS>,
     piece: impl Fn(usize) -> &'a [T],
 ) {
     let mut scratch = [V::splat(simd, T::default()); TILE];

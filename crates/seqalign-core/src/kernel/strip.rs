@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use super::Grid;
 use super::recurrence::{Across, Border, Down, Lanes, Mask, Recurrence, Total};
 use super::shuffle::TILE;
-use super::skew::{Skew, Tile, VECTORS, shift_in};
+use super::skew::{Skew, Tile, shift_in};
 use super::trace::Trace;
 
 /// The part of a grid column that lies between two strips.
@@ -67,12 +67,12 @@ impl<R: Recurrence> Seam<R> {
 
 /// One anti-diagonal of a strip: all that is needed to go on from there.
 #[derive(Clone, Copy)]
-pub(super) struct Front<S: Simd, R: Recurrence> {
+pub(super) struct Front<S: Simd, R: Recurrence, const VECTORS: usize> {
     across: [Across<Lanes<S, R>>; VECTORS],
     down: [Down<Lanes<S, R>>; VECTORS],
 }
 
-impl<S: Simd, R: Recurrence> Front<S, R> {
+impl<S: Simd, R: Recurrence, const VECTORS: usize> Front<S, R, VECTORS> {
     /// The front before the first step, under a row of `h` fields that follows H = `corner`.
     #[simd]
     pub(super) fn under(simd: S, recurrence: R, corner: Total<R>, row: &[R::Lane]) -> Self {
@@ -121,11 +121,11 @@ impl Strip {
 }
 
 /// Sweeps the strips of one pair.
-pub(super) struct Sweeper<'a, S: Simd, R: Recurrence> {
+pub(super) struct Sweeper<'a, S: Simd, R: Recurrence, const VECTORS: usize> {
     simd: S,
     recurrence: R,
-    skew: Skew<'a, S, R>,
-    tile: Tile<Lanes<S, R>>,
+    skew: Skew<'a, S, R, VECTORS>,
+    tile: Tile<Lanes<S, R>, VECTORS>,
     strip: Strip,
 }
 
@@ -135,8 +135,8 @@ struct Passing<T> {
     gap: [T; TILE],
 }
 
-impl<'a, S: Simd, R: Recurrence> Sweeper<'a, S, R> {
-    pub(super) const WIDTH: usize = Skew::<S, R>::WIDTH;
+impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Sweeper<'a, S, R, VECTORS> {
+    pub(super) const WIDTH: usize = Skew::<S, R, VECTORS>::WIDTH;
 
     #[inline(always)]
     pub(super) fn new(simd: S, recurrence: R, grid: &Grid<'a, Total<R>>) -> Self {
@@ -155,7 +155,7 @@ impl<'a, S: Simd, R: Recurrence> Sweeper<'a, S, R> {
     /// Rows that leave the strip go to `right`, and the flags of every step to `trace`.
     pub(super) fn advance(
         &mut self,
-        front: &mut Front<S, R>,
+        front: &mut Front<S, R, VECTORS>,
         steps: Range<usize>,
         left: &Seam<R>,
         mut right: Option<&mut Seam<R>>,
@@ -202,7 +202,7 @@ impl<'a, S: Simd, R: Recurrence> Sweeper<'a, S, R> {
     fn run<const TRACE: bool, const RAGGED: bool>(
         &self,
         simd: S,
-        front: &mut Front<S, R>,
+        front: &mut Front<S, R, VECTORS>,
         steps: &Range<usize>,
         passing: &mut Passing<R::Lane>,
         room: &mut [u8],

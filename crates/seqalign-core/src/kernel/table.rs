@@ -95,6 +95,11 @@ impl<N: Number> Table<N> {
         &self.scores[b_kind * self.a_kinds..][..self.a_kinds]
     }
 
+    /// Whether the two sequences may be swapped. The table must be square, and kept.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        (0..self.a_kinds).all(|a| (0..a).all(|b| self.column(a)[b] == self.column(b)[a]))
+    }
+
     pub(super) fn b_kinds(&self) -> usize {
         self.gains.len()
     }

@@ -5,6 +5,7 @@
 //! on each diagonal. Time is then the length plus the square of the cost.
 
 use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
 use num_integer::Integer;
 
 use super::trace::Walk;
@@ -128,7 +129,7 @@ impl Waves {
 
     /// Finds the least cost of the last cell, unless that takes too long.
     #[inline(always)]
-    fn spread<S: Simd>(&mut self, _simd: S) -> Option<usize> {
+    fn spread<S: Simd>(&mut self, simd: S) -> Option<usize> {
         let Penalties { mismatch, first, each, .. } = self.penalties;
         let (a_length, b_length) = self.lengths();
         // An offset costs as much as this many cells of a band, which has at least that width.
@@ -175,7 +176,7 @@ impl Waves {
             } else if cost == 0 {
                 rows[0] = 0;
             }
-            furthest = furthest.max(slide(&self.a, &self.b, rows));
+            furthest = furthest.max(slide(simd, &self.a, &self.b, rows));
             self.waves.push(Wave { centre: start + radius, radius: Some(radius) });
             std::mem::swap(extended, &mut fresh);
 
@@ -236,26 +237,43 @@ fn raise(wave: &mut [i32], source: &[i32], diagonals: isize, rows: i32) {
 }
 
 /// Follows the matches on each diagonal of a wave, and returns the furthest row.
-#[inline(always)]
-fn slide(a: &[u8], b: &[u8], wave: &mut [i32]) -> i32 {
-    let word = |bytes: &[u8], at: i32| {
-        bytes.get(at as u32 as usize..)?.first_chunk().copied().map(u64::from_le_bytes)
+#[simd]
+#[inline(never)] // Apart, the loop has the registers to itself.
+fn slide<S: Simd>(_simd: S, a: &[u8], b: &[u8], wave: &mut [i32]) -> i32 {
+    let word = |bytes: &[u8], at: usize| {
+        bytes[at..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word))
     };
-    let mut furthest = 0;
-    for (diagonal, row) in (-(wave.len() as i32 / 2)..).zip(wave) {
-        while let (Some(x), Some(y)) = (word(a, *row), word(b, *row + diagonal)) {
-            *row += (x ^ y).trailing_zeros() as i32 / 8;
-            if x != y {
-                break;
-            }
+    let (Some(a_last), Some(b_last)) = (a.len().checked_sub(WORD), b.len().checked_sub(WORD))
+    else {
+        return 0;
+    };
+    for (diagonal, row) in (-(wave.len() as i32 / 2)..).zip(&mut *wave) {
+        // An unreached row is negative, and so out of range too.
+        let (i, j) = (*row as u32 as usize, (*row + diagonal) as u32 as usize);
+        if i <= a_last && j <= b_last {
+            *row += match word(a, i) ^ word(b, j) {
+                0 => common_prefix(&a[i..], &b[j..]) as i32,
+                difference => difference.trailing_zeros() as i32 / 8,
+            };
         }
-        furthest = furthest.max(*row);
     }
-    furthest
+    wave.iter().fold(0, |furthest, &row| furthest.max(row))
+}
+
+/// Long runs of matches are compared this many letters at a time.
+const STRIDE: usize = 32;
+
+#[cold]
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let strides = a.as_chunks::<STRIDE>().0.iter().zip(b.as_chunks::<STRIDE>().0);
+    let whole = STRIDE * strides.take_while(|(x, y)| x == y).count();
+    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(x, y)| x == y).count()
 }
 
 fn common_suffix(a: &[u8], b: &[u8]) -> usize {
-    let words = a.as_rchunks::<WORD>().1.iter().rev().zip(b.as_rchunks::<WORD>().1.iter().rev());
-    let whole = WORD * words.take_while(|(x, y)| x == y).count();
-    whole + a.iter().rev().zip(b.iter().rev()).skip(whole).take_while(|(x, y)| x == y).count()
+    let strides =
+        a.as_rchunks::<STRIDE>().1.iter().rev().zip(b.as_rchunks::<STRIDE>().1.iter().rev());
+    let whole = STRIDE * strides.take_while(|(x, y)| x == y).count();
+    let (a, b) = (&a[..a.len() - whole], &b[..b.len() - whole]);
+    whole + a.iter().rev().zip(b.iter().rev()).take_while(|(x, y)| x == y).count()
 }

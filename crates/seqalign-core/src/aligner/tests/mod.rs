@@ -153,10 +153,12 @@ fn check<S: Scoring>(
     }
 }
 
+type PositionScore<T, B> = dyn Fn(usize, &B) -> T + Sync;
+
 /// Scores by the positions in `a`, and by those in `b` too if its sites are positions.
 struct ByPosition<T, B> {
     alphabet: Alphabet,
-    score: Box<dyn Fn(usize, &B) -> T + Sync>,
+    score: Box<PositionScore<T, B>>,
     site: PhantomData<B>,
 }
 
@@ -231,7 +233,7 @@ proptest! {
 
     #[test]
     fn pairs_of_several_strips(seed: u64) {
-        check_shape(seed, (1, 1), 0..600);
+        check_shape(seed, (1, 1), 0..900);
     }
 }
 
@@ -282,7 +284,8 @@ proptest! {
         let mut draw = Draw::new(seed);
         let ((alphabet, letters), mode) = (draw.letters(), draw.pick(&Mode::ALL));
         let (matrix, gaps) = draw.scores(&alphabet);
-        let aligner = Aligner::new(matrix, gaps, mode);
+        let symmetric = Matrix::from_fn(&alphabet, |a, b| matrix.score(&a.min(b), &a.max(b)));
+        let aligner = Aligner::new(draw.pick(&[matrix, symmetric]), gaps, mode);
         let family = draw.family(&letters, 40, 0..60);
         let all = || (0..40).flat_map(|a| (0..40).map(move |b| (a, b)));
         let shapes: [(_, Vec<_>); 3] = [
