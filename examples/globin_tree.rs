@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // One dendrogram gives the clusters at any threshold.
     let dendrogram = single_linkage(&ScoreMatrix::new(records.len(), scores)?, Method::default());
-    let threshold = 400.into();
+    let threshold = 350.into();
     println!("\nClusters at a score of {threshold}:");
     for cluster in dendrogram.named_clusters(threshold, &names)? {
         let shown: Vec<_> = cluster.iter().take(4).map(ToString::to_string).collect();

@@ -14,7 +14,7 @@ def main() -> None:
     overflow: Literal["simple", "buckets"] = "simple" if overflow_name == "simple" else "buckets"
     algorithm: Literal["nw", "sw"] = "sw" if mode == "local" else "nw"
     sequences = read_fasta(Path(path))
-    aligner = pyopal.Aligner(scores.upper(), int(first), int(each))
+    aligner = pyopal.Aligner(scores.upper(), gap_open=int(first), gap_extend=int(each))
     database = pyopal.Database(sequences)
 
     start = time.perf_counter()
