@@ -125,6 +125,38 @@ impl Alphabet {
     pub fn unknown(&self) -> Option<Letter> {
         self.0.unknown
     }
+
+    /// How many letters are unambiguous: 4 in DNA, 20 in protein, and else all. They come first.
+    pub fn states(&self) -> usize {
+        self.0.unknown.map_or(self.0.symbols.len(), Letter::index)
+    }
+
+    /// The unambiguous letters that a letter may be, as a bit for each [`Letter::index`].
+    ///
+    /// In protein, `U`, `O` and `*` may be anything, as `X` may.
+    pub fn state_set(&self, letter: Letter) -> u64 {
+        let choices = match (self.states(), self.0.symbols.as_bytes().get(letter.index())) {
+            (states, _) if letter.index() < states => return 1 << letter.index(),
+            (4, Some(b'R')) => "AG",
+            (4, Some(b'Y')) => "CT",
+            (4, Some(b'S')) => "CG",
+            (4, Some(b'W')) => "AT",
+            (4, Some(b'K')) => "GT",
+            (4, Some(b'M')) => "AC",
+            (4, Some(b'B')) => "CGT",
+            (4, Some(b'D')) => "AGT",
+            (4, Some(b'H')) => "ACT",
+            (4, Some(b'V')) => "ACG",
+            (20, Some(b'B')) => "DN",
+            (20, Some(b'Z')) => "EQ",
+            (20, Some(b'J')) => "IL",
+            (states, _) => &self.0.symbols[..states],
+        };
+        choices
+            .bytes()
+            .filter_map(|symbol| self.letter(symbol))
+            .fold(0, |set, state| set | 1 << state.index())
+    }
 }
 
 /// The symbol on the other strand of DNA (or of RNA), in the same case.

@@ -18,9 +18,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! - [`io`] reads FASTA and FASTQ into [`Record`]s.
+//! - [`io`] reads FASTA and FASTQ into [`Record`]s, and reads and writes [`MultipleAlignment`]s.
 //! - [`Aligner`] does one pair, one against many, or all [`Pairs`]. [`Search`] adds strands and
 //!   best hits.
+//! - [`ConcaveAligner`] takes logarithmic and other concave gap costs.
 //! - [`Scoring`] is what a [`Matrix`] implements, and what a profile of your own can.
 //!
 //! Features: `serde` for parameters and results; `json` to read sequences from a JSON object.
@@ -28,8 +29,10 @@
 mod aligner;
 mod alignment;
 mod alphabet;
+mod concave;
 pub mod io;
 mod kernel;
+mod multiple;
 mod name;
 mod progress;
 mod score;
@@ -41,7 +44,9 @@ pub use aligner::{
 };
 pub use alignment::{AlignedRows, Alignment, Cigar, Op, Run};
 pub use alphabet::{Alphabet, AlphabetError, Letter};
+pub use concave::{ConcaveAligner, ConcaveCost, LogAffine, MAX_CONCAVE_CELLS};
 pub use kernel::SimdLevel;
+pub use multiple::{Cell, MultipleAlignment, Row, RowsError};
 pub use name::Name;
 pub use progress::no_progress;
 pub use score::{Decimal, DecimalError, Score};

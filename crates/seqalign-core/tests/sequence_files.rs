@@ -125,10 +125,7 @@ fn faults_are_named() {
     let faults: [(&[u8], &str); _] = [
         (b"", "found no records"),
         (b"\n;only a comment\n", "found no records"),
-        (
-            b"ACGT\n>a\nA",
-            "line 1: expected a header that starts with '>' (FASTA) or '@' (FASTQ), found \"ACGT\"",
-        ),
+        (b"ACGT\n>a\nA", "line 1: expected a header ('>' in FASTA, '@' in FASTQ) or"),
         (b">a\nAC\0GT", "line 2: found binary data"),
         (b">a\nAC\n>b\nAC\r\n A1G?", "line 5, column 3: '1' in record \"b\" is not a DNA letter"),
         (">a\nACé".as_bytes(), "line 2, column 3: 'é' in record \"a\" is not a sequence letter"),

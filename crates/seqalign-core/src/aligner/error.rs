@@ -23,14 +23,31 @@ pub enum AlignError {
     NotANumber,
     #[error(
         "sequences of {a_length} and {b_length} sites are past the limit: {MAX_LENGTH} sites each, \
-         and {MAX_CELLS:e} for the product of the two"
+         and {most_cells:e} for the product of the two"
     )]
-    TooLong { a_length: usize, b_length: usize },
+    TooLong { a_length: usize, b_length: usize, most_cells: u64 },
     #[error(
         "with {a_length} and {b_length} sites the score might not fit its type: \
          scale down the scores and gap costs"
     )]
     ScoreRange { a_length: usize, b_length: usize },
+    #[error(
+        "the gap cost is not concave at length {length}: each position must cost zero or more, \
+         and no more than the one before"
+    )]
+    NotConcave { length: usize },
     #[error("cancelled")]
     Cancelled,
+}
+
+impl AlignError {
+    pub(crate) fn check_size(
+        a_length: usize,
+        b_length: usize,
+        most_cells: u64,
+    ) -> Result<(), Self> {
+        let fits =
+            a_length.max(b_length) <= MAX_LENGTH && a_length as u64 * b_length as u64 <= most_cells;
+        if fits { Ok(()) } else { Err(Self::TooLong { a_length, b_length, most_cells }) }
+    }
 }

@@ -17,6 +17,7 @@ use output::Output;
 pub use pairs::Pairs;
 pub use search::{Hit, Hits, Search, Strand};
 use stream::Stream;
+pub(crate) use tabulate::check_alphabet;
 
 use crate::kernel::Table;
 use crate::score::Represented;
@@ -159,8 +160,8 @@ impl<S: Scoring> Aligner<S> {
         a: &impl Sites<S::A>,
         b: &impl Sites<S::B>,
     ) -> Result<O::Value, AlignError> {
-        self.check_alphabet(a)?;
-        self.check_alphabet(b)?;
+        check_alphabet(self.scoring.alphabet(), a)?;
+        check_alphabet(self.scoring.alphabet(), b)?;
         self.solve_pair::<O>(a.sites(), b.sites())
     }
 }

@@ -27,7 +27,7 @@ impl Mode {
     /// Every mode.
     pub const ALL: [Self; 4] = [Self::Global, Self::Local, Self::SemiGlobal, Self::Overlap];
 
-    pub(super) fn free_ends(self) -> FreeEnds {
+    pub(crate) fn free_ends(self) -> FreeEnds {
         let a = matches!(self, Self::Local | Self::Overlap);
         FreeEnds { a, b: self != Self::Global, local: self == Self::Local }
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::output::Output;
 use super::pairs::Order;
-use super::{AlignError, Aligner, Pairs, Total};
+use super::{AlignError, Aligner, Pairs, Total, check_alphabet};
 use crate::kernel::{Goal, Side, Table};
 use crate::{Letter, Scoring, Site, Sites};
 
@@ -69,8 +69,8 @@ impl<'a, S: Scoring> Rounds<'a, S> {
         pairs: &Pairs<'a, A, B>,
         goal: Goal,
     ) -> Result<Self, AlignError> {
-        pairs.a.iter().try_for_each(|a| aligner.check_alphabet(a))?;
-        pairs.b.iter().try_for_each(|b| aligner.check_alphabet(b))?;
+        pairs.a.iter().try_for_each(|a| check_alphabet(aligner.scoring.alphabet(), a))?;
+        pairs.b.iter().try_for_each(|b| check_alphabet(aligner.scoring.alphabet(), b))?;
         let a: Vec<_> = pairs.a.iter().map(Sites::sites).collect();
         let b: Vec<_> = pairs.b.iter().map(Sites::sites).collect();
 

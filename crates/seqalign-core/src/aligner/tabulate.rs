@@ -4,13 +4,31 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::output::Output;
-use super::{AlignError, Aligner, MAX_CELLS, MAX_LENGTH, Total};
+use super::{AlignError, Aligner, MAX_CELLS, Total};
 use crate::kernel::{FreeEnds, Grid, Number, Outcome, Settings, Side, Table, Targets};
 use crate::score::Represented;
-use crate::{Letter, Scoring, Site, Sites};
+use crate::{Alphabet, Letter, Scoring, Site, Sites};
 
 /// Scores that go by both positions are kept up to this many, and otherwise computed again.
 const MOST_KEPT_SCORES: usize = if cfg!(test) { 1 << 10 } else { 1 << 21 };
+
+/// Checks that the letters, if the sites are letters, are of the `expected` alphabet.
+pub(crate) fn check_alphabet<T: Site>(
+    expected: Option<&Alphabet>,
+    sequence: &impl Sites<T>,
+) -> Result<(), AlignError> {
+    let (Some(expected), Some(letters)) = (expected, T::as_letters(sequence.sites())) else {
+        return Ok(());
+    };
+    match sequence.alphabet() {
+        Some(found) if found == expected => Ok(()),
+        Some(found) => {
+            Err(AlignError::WrongAlphabet { expected: expected.clone(), found: found.clone() })
+        }
+        None if Side::Letters(letters).kinds() <= expected.letters().len() => Ok(()),
+        None => Err(AlignError::ForeignLetter { expected: expected.clone() }),
+    }
+}
 
 impl<S: Scoring> Aligner<S> {
     /// Every letter as a site, if such sites are letters.
@@ -60,30 +78,9 @@ impl<S: Scoring> Aligner<S> {
         Ok(Some((Side::Positions(a.len()), Cow::Owned(table))))
     }
 
-    pub(super) fn check_alphabet<T: Site>(
-        &self,
-        sequence: &impl Sites<T>,
-    ) -> Result<(), AlignError> {
-        let (Some(expected), Some(letters)) =
-            (self.scoring.alphabet(), T::as_letters(sequence.sites()))
-        else {
-            return Ok(());
-        };
-        match sequence.alphabet() {
-            Some(found) if found == expected => Ok(()),
-            Some(found) => {
-                Err(AlignError::WrongAlphabet { expected: expected.clone(), found: found.clone() })
-            }
-            None if Side::Letters(letters).kinds() <= expected.letters().len() => Ok(()),
-            None => Err(AlignError::ForeignLetter { expected: expected.clone() }),
-        }
-    }
-
     /// Checks all that can be known of a pair from its lengths.
     pub(super) fn check_lengths(&self, a_length: usize, b_length: usize) -> Result<(), AlignError> {
-        if a_length.max(b_length) > MAX_LENGTH || a_length as u64 * b_length as u64 > MAX_CELLS {
-            return Err(AlignError::TooLong { a_length, b_length });
-        }
+        AlignError::check_size(a_length, b_length, MAX_CELLS)?;
         match &self.letter_table {
             Some(table) => {
                 Self::check_range(table.as_ref().map_err(Clone::clone)?, a_length, b_length)

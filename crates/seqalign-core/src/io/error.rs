@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::TextError;
-use crate::{Alphabet, MAX_LENGTH, Name};
+use crate::{Alphabet, MAX_LENGTH, Name, RowsError};
 
 /// Where something is in a file, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +32,7 @@ pub enum ReadError {
     Text(#[from] TextError),
     #[error("found no records")]
     NoRecords,
-    #[error("line {line}: expected a header that starts with {expected}, found {found:?}")]
+    #[error("line {line}: expected {expected}, found {found:?}")]
     NoHeader { line: u64, expected: &'static str, found: String },
     #[error(
         "{place}, column {column}: {character:?} in record {record:?} is not a sequence letter"
@@ -53,6 +53,20 @@ pub enum ReadError {
     QualityLength { line: u64, record: Name, letters: usize, qualities: usize },
     #[error("not a JSON object of name to sequence: {0}")]
     Json(String),
+    #[error("the Stockholm file is truncated: it has no '//' line")]
+    NoStockholmEnd,
+    #[error("line {line}: more follows the end of the alignment; a file must hold just one")]
+    SecondAlignment { line: u64 },
+    #[error("the PHYLIP heading promises {expected} rows, but there are {found}")]
+    PhylipRows { expected: usize, found: usize },
+    #[error(
+        "line {line}: the PHYLIP heading promises {expected} columns, but {record:?} has {found}"
+    )]
+    PhylipColumns { line: u64, record: Name, expected: usize, found: usize },
+    #[error("the PHYLIP file reads as interleaved and as sequential: add I or S to its first line")]
+    AmbiguousPhylip,
+    #[error(transparent)]
+    Rows(#[from] RowsError),
     #[error("{place}: the record has no name")]
     MissingName { place: Place },
     #[error("{place}: the name {name:?} was already used on {first}")]

@@ -16,7 +16,7 @@ pub(super) fn read_rest(
                 file.begin(Place::Line(line), header);
                 read_body(lines, file, line)?;
             }
-            text => return Err(ReadError::no_header(line, "'@'", text)),
+            text => return Err(ReadError::no_header(line, "a header that starts with '@'", text)),
         }
     }
     Ok(())

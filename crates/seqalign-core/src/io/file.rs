@@ -3,11 +3,16 @@
 use std::collections::HashMap;
 use std::io::Read;
 
+use super::blocks::{self, Dialect};
+use super::phylip::{self, Heading};
 use super::{Lines, Place, ReadError, fasta, fastq};
 use crate::sequence::first_character;
-use crate::{Alphabet, MAX_LENGTH, Name, Record};
+use crate::{Alphabet, MAX_LENGTH, MultipleAlignment, Name, Record, RowsError};
 
-/// The named texts of a FASTA or FASTQ file or, with the `json` feature, of a JSON object.
+const KNOWN_STARTS: &str = "a header ('>' in FASTA, '@' in FASTQ) or the first line of a Clustal, PHYLIP or Stockholm file";
+
+/// The named texts of a FASTA, FASTQ, Clustal, PHYLIP or Stockholm file or, with
+/// the `json` feature, of a JSON object.
 ///
 /// A record's name is the first word of its header. If two headers share that word and differ
 /// later, every record's name is its whole header.
@@ -39,7 +44,7 @@ pub(super) fn is_gap(byte: u8) -> bool {
 }
 
 impl SequenceFile {
-    /// Reads a file whose first character says what format it has. See [`Lines`] for encodings.
+    /// Reads a file whose first line says what format it has. See [`Lines`] for encodings.
     pub fn read(source: impl Read) -> Result<Self, ReadError> {
         let mut file = Self { entries: Vec::new(), first_uses: Box::new([None; 128]) };
         let mut lines = Lines::new(source)?;
@@ -60,7 +65,11 @@ impl SequenceFile {
                     super::json::read_rest(&mut lines, &mut file, opening)?;
                     file.name_by_headers();
                 }
-                text => return Err(ReadError::no_header(line, "'>' (FASTA) or '@' (FASTQ)", text)),
+                text => match (Dialect::announced_by(text), Heading::parse(text)) {
+                    (Some(dialect), _) => blocks::read_rest(&mut lines, &mut file, dialect)?,
+                    (_, Some(heading)) => phylip::read_rest(&mut lines, &mut file, heading)?,
+                    _ => return Err(ReadError::no_header(line, KNOWN_STARTS, text)),
+                },
             }
             break;
         }
@@ -79,7 +88,7 @@ impl SequenceFile {
     }
 
     /// Tabs and line ends become spaces, so that a name fits in one field of a table.
-    fn name_by_headers(&mut self) {
+    pub(super) fn name_by_headers(&mut self) {
         let plain = |&byte: &u8| if byte.is_ascii_whitespace() { b' ' } else { byte };
         for entry in &mut self.entries {
             entry.name = entry.header.as_bytes().iter().map(plain).collect::<Vec<_>>().into();
@@ -105,16 +114,28 @@ impl SequenceFile {
 
     /// Adds a line of letters to the current record.
     pub(super) fn extend(&mut self, place: Place, line: &[u8]) -> Result<(), ReadError> {
-        let index = self.entries.len() - 1;
+        self.extend_record(self.entries.len() - 1, place, 0, line)
+    }
+
+    /// Adds to a record the letters that follow the first `skipped` bytes of a line.
+    pub(super) fn extend_record(
+        &mut self,
+        index: usize,
+        place: Place,
+        skipped: usize,
+        line: &[u8],
+    ) -> Result<(), ReadError> {
         let entry = &mut self.entries[index];
         let used = |byte: u8| matches!(self.first_uses.get(usize::from(byte)), Some(Some(_)));
         if line.iter().all(|&byte| used(byte)) {
             entry.text.extend_from_slice(line);
         } else {
-            for (column, &byte) in (1..).zip(line).filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+            for (column, &byte) in
+                (skipped + 1..).zip(line).filter(|(_, byte)| !byte.is_ascii_whitespace())
+            {
                 if !byte.is_ascii_graphic() {
                     let (record, character) =
-                        (entry.name.clone(), first_character(&line[column - 1..]));
+                        (entry.name.clone(), first_character(&line[column - skipped - 1..]));
                     return Err(ReadError::NotALetter { place, column, record, character });
                 }
                 self.first_uses[usize::from(byte)].get_or_insert(FirstUse {
@@ -150,11 +171,30 @@ impl SequenceFile {
         Ok(())
     }
 
-    /// The records in order, without gaps. Fails at the first letter that `alphabet` lacks.
-    pub fn into_records(self, alphabet: &Alphabet) -> Result<Vec<Record>, ReadError> {
+    /// Whether the records that have any text are equally long, as those of an alignment are.
+    pub fn is_aligned(&self) -> bool {
+        let mut lengths =
+            self.entries.iter().map(|entry| entry.text.len()).filter(|&length| length > 0);
+        lengths.next().is_none_or(|first| lengths.all(|length| length == first))
+    }
+
+    /// In a format that holds only alignments, unequal rows mean a damaged file.
+    pub(super) fn check_rectangular(&self) -> Result<(), ReadError> {
+        let Some((first, others)) = self.entries.split_first() else { return Ok(()) };
+        others.iter().find(|entry| entry.text.len() != first.text.len()).map_or(Ok(()), |other| {
+            let (first_length, other_length) = (first.text.len(), other.text.len());
+            let (first, other) = (first.name.clone(), other.name.clone());
+            Err(RowsError::UnequalLengths { first, first_length, other, other_length }.into())
+        })
+    }
+
+    /// Fails at the first character that is neither in `alphabet` nor a gap nor one of `others`.
+    fn check_letters(&self, alphabet: &Alphabet, others: &[u8]) -> Result<(), ReadError> {
         let uses =
             (0..).zip(self.first_uses.iter()).filter_map(|(byte, used)| Some(((*used)?, byte)));
-        let foreign = uses.filter(|&(_, byte)| !is_gap(byte) && alphabet.letter(byte).is_none());
+        let foreign = uses.filter(|&(_, byte)| {
+            !is_gap(byte) && !others.contains(&byte) && alphabet.letter(byte).is_none()
+        });
         if let Some((FirstUse { entry, place, column }, byte)) = foreign.min() {
             let (record, alphabet) = (self.entries[entry].name.clone(), alphabet.clone());
             return Err(ReadError::ForeignLetter {
@@ -165,6 +205,20 @@ impl SequenceFile {
                 alphabet,
             });
         }
+        Ok(())
+    }
+
+    /// The records as the rows of an alignment. They need different names and equal lengths.
+    pub fn into_alignment(self, alphabet: &Alphabet) -> Result<MultipleAlignment, ReadError> {
+        self.check_names()?;
+        self.check_letters(alphabet, b"?")?;
+        let rows = self.entries.into_iter().map(|entry| (entry.name, entry.header, entry.text));
+        Ok(MultipleAlignment::with_headers(alphabet, rows)?)
+    }
+
+    /// The records in order, without gaps. Fails at the first letter that `alphabet` lacks.
+    pub fn into_records(self, alphabet: &Alphabet) -> Result<Vec<Record>, ReadError> {
+        self.check_letters(alphabet, b"")?;
         let has_gaps = self.has_gaps();
         let record = |Entry { name, header, mut text, .. }| {
             if has_gaps {

@@ -1,4 +1,4 @@
-//! Sequence files, as users save them.
+//! Files of sequences and of alignments, as users save them.
 //!
 //! ```
 //! use seqalign_core::{Alphabet, io};
@@ -12,6 +12,7 @@
 //!
 //! [`SequenceFile`] serves those who must see the letters before they know the alphabet.
 
+mod blocks;
 mod error;
 mod fasta;
 mod fastq;
@@ -20,6 +21,8 @@ mod guess;
 #[cfg(feature = "json")]
 mod json;
 mod lines;
+mod phylip;
+mod write;
 
 use std::io::Read;
 
@@ -29,9 +32,19 @@ pub use file::SequenceFile;
 pub use guess::{Guess, MixedAlphabets, guess_alphabet};
 pub use lines::{Lines, TextError};
 
-use crate::{Alphabet, Record};
+pub use write::{AlignmentFormat, WriteError, write_alignment};
+
+use crate::{Alphabet, MultipleAlignment, Record};
 
 /// Reads a whole file, as [`SequenceFile::read`] and [`SequenceFile::into_records`] do.
 pub fn read_records(source: impl Read, alphabet: &Alphabet) -> Result<Vec<Record>, ReadError> {
     SequenceFile::read(source)?.into_records(alphabet)
+}
+
+/// Reads a whole file, as [`SequenceFile::read`] and [`SequenceFile::into_alignment`] do.
+pub fn read_alignment(
+    source: impl Read,
+    alphabet: &Alphabet,
+) -> Result<MultipleAlignment, ReadError> {
+    SequenceFile::read(source)?.into_alignment(alphabet)
 }

@@ -36,7 +36,7 @@ pub use level::SimdLevel;
 pub(crate) use many::Targets;
 pub(crate) use number::Number;
 pub(crate) use table::{Costs, Table};
-pub(crate) use trace::Path;
+pub(crate) use trace::{Path, Walk};
 
 /// What a caller wants computed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

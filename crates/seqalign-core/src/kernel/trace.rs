@@ -78,9 +78,9 @@ pub(crate) struct Path {
 }
 
 /// A path being traced from its end.
-pub(super) struct Walk {
-    pub(super) row: usize,
-    pub(super) column: usize,
+pub(crate) struct Walk {
+    pub(crate) row: usize,
+    pub(crate) column: usize,
     /// The kind of the gap that the walk is inside.
     gap: Option<Op>,
     at_local_start: bool,
@@ -88,17 +88,17 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    pub(super) fn from(row: usize, column: usize) -> Self {
+    pub(crate) fn from(row: usize, column: usize) -> Self {
         Self { row, column, gap: None, at_local_start: false, reversed: Vec::with_capacity(8) }
     }
 
-    pub(super) fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.row == 0 || self.column == 0 || self.at_local_start
     }
 
     /// Steps back over `length` columns of the alignment.
     #[inline(always)]
-    pub(super) fn retreat(&mut self, op: Op, length: usize) {
+    pub(crate) fn retreat(&mut self, op: Op, length: usize) {
         self.row -= if op == Op::Deletion { 0 } else { length };
         self.column -= if op == Op::Insertion { 0 } else { length };
         Run::append(&mut self.reversed, op, length);
@@ -140,7 +140,7 @@ impl Walk {
     }
 
     /// Adds the leading gap, if it is paid for.
-    pub(super) fn finish(mut self, ends: FreeEnds) -> Path {
+    pub(crate) fn finish(mut self, ends: FreeEnds) -> Path {
         if !ends.a {
             self.retreat(Op::Insertion, self.row);
         }

@@ -21,6 +21,11 @@ impl<T: Score> Matrix<T> {
         Self { alphabet: alphabet.clone(), scores: alphabet.letters().map(row).collect() }
     }
 
+    /// The matrix with each score converted, as in `matrix.map(f64::from)`.
+    pub fn map<U: Score>(&self, convert: impl Fn(T) -> U) -> Matrix<U> {
+        Matrix::from_fn(&self.alphabet, |a, b| convert(self.score(&a, &b)))
+    }
+
     /// The alphabet of rows and columns.
     pub fn alphabet(&self) -> &Alphabet {
         &self.alphabet
