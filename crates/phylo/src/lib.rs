@@ -20,16 +20,18 @@
 //! ```
 
 mod dendrogram;
+mod distance;
 mod linkage;
 mod matrix;
 mod table;
 mod tree;
 
 pub use dendrogram::{Dendrogram, DendrogramError, Merge, Subtree};
+pub use distance::*;
 pub use linkage::{
     LinkageError, MAX_LINKAGE_ITEMS, Method, single_linkage, single_linkage_by_pair,
     single_linkage_by_row, single_linkage_of_sequences,
 };
 pub use matrix::{MatrixError, ScoreMatrix};
 pub use table::{RowError, ScoreTable, TableError};
-pub use tree::{Node, NodeId, Tree, TreeError};
+pub use tree::*;

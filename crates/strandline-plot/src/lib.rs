@@ -30,3 +30,7 @@ mod tree;
 
 #[cfg(feature = "tree")]
 pub use tree::DendrogramPlot;
+#[cfg(feature = "models")]
+mod models;
+#[cfg(feature = "models")]
+pub use models::*;
