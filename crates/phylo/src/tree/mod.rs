@@ -1,14 +1,21 @@
 //! Rooted trees in an index arena.
 
+mod edit;
+mod names;
 mod newick;
 mod node;
 #[cfg(feature = "serde")]
 mod serialize;
+mod splits;
 mod walk;
 
 use seqalign_core::Name;
 
+pub use edit::EditError;
+pub use names::{LeafError, NameMismatch};
+pub use newick::{MAX_NEWICK_BYTES, MAX_NEWICK_NODES, NewickError, NewickFault};
 pub use node::Node;
+pub use splits::{Split, Splits, SupportCounter};
 
 /// The place of a node in its [`Tree`]. It stays valid as the tree grows, and in clones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

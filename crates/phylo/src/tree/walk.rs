@@ -1,6 +1,6 @@
 //! Depth-first walks, on a stack of their own.
 
-use super::{Node, Tree};
+use super::{Node, NodeId, Tree};
 
 /// A walk meets each node twice: before its descendants and after them.
 #[derive(Clone, Copy)]
@@ -29,6 +29,12 @@ impl Tree {
     /// The nodes without children, in the order that Newick lists them.
     pub fn leaves(&self) -> impl Iterator<Item = Node<'_>> {
         self.preorder().filter(|node| node.is_leaf())
+    }
+
+    /// Every node but the root, with its parent, and after all its descendants. Needs no stack.
+    pub(super) fn branches_upwards(&self) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
+        let nodes = (0..self.node_count()).rev().map(|index| Node::new(self, NodeId(index)));
+        nodes.filter_map(|node| Some((node, node.parent()?)))
     }
 
     pub(super) fn steps(&self) -> impl Iterator<Item = Step<'_>> {

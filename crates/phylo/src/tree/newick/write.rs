@@ -1,7 +1,7 @@
 //! Newick output.
 
-use super::walk::Step;
-use super::{Node, Tree};
+use crate::tree::walk::Step;
+use crate::tree::{Node, Tree};
 
 impl Tree {
     /// The tree in Newick format, ending in `;` without a line break.
@@ -9,6 +9,8 @@ impl Tree {
     /// Names keep their bytes. One with anything but ASCII letters, digits and `_.+-` is put in
     /// single quotes, with its own quotes doubled; an inner label such as `95/100` stays bare.
     /// A length has the fewest digits that read back as the same `f64`.
+    ///
+    /// The text reads back as an equal tree, unless a name has a carriage return or a NUL byte.
     pub fn to_newick(&self) -> Vec<u8> {
         let mut text = Vec::new();
         let mut after_sibling = false;
