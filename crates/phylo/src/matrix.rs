@@ -114,10 +114,13 @@ pub(crate) fn pair_index(items: usize, a: usize, b: usize) -> usize {
 }
 
 pub(crate) fn first_not_finite<T: Score>(scores: &[T]) -> Option<usize> {
-    let is_finite = |score: &T| score.to_f64().is_finite();
+    first_rejected(scores, |score| score.to_f64().is_finite())
+}
+
+pub(crate) fn first_rejected<T>(values: &[T], accept: impl Fn(&T) -> bool) -> Option<usize> {
     // A pass with no early exit vectorises, and nearly always settles the matter.
-    if scores.iter().fold(true, |all, score| all & is_finite(score)) {
+    if values.iter().fold(true, |all, value| all & accept(value)) {
         return None;
     }
-    scores.iter().position(|score| !is_finite(score))
+    values.iter().position(|value| !accept(value))
 }
