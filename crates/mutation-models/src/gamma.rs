@@ -1,6 +1,6 @@
 //! Gamma-distributed rates, in discrete classes.
 
-use statrs::function::gamma::gamma_lr;
+use statrs::function::gamma::{gamma_lr, ln_gamma};
 
 /// A share of the sites that all change at one speed.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,7 +26,7 @@ pub(crate) fn slice_means(shape: f64, slices: usize) -> Vec<f64> {
 fn share_below(shape: f64, ln_x: f64) -> f64 {
     // statrs rounds a tiny x to zero. There the first term of the series is exact.
     if ln_x < -34.0 {
-        (shape * ln_x - statrs::function::gamma::ln_gamma(shape + 1.0)).exp()
+        (shape * ln_x - ln_gamma(shape + 1.0)).exp()
     } else {
         gamma_lr(shape, ln_x.exp())
     }

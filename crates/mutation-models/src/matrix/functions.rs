@@ -2,17 +2,29 @@
 
 use nalgebra::{Complex, DMatrix};
 
+/// The product of square matrices. It rounds alike on every CPU, which nalgebra's does not.
+pub(super) fn product(left: &DMatrix<f64>, right: &DMatrix<f64>) -> DMatrix<f64> {
+    let size = left.nrows();
+    let mut sums = vec![0.0; size * size];
+    for (sums, weights) in sums.chunks_exact_mut(size).zip(right.as_slice().chunks_exact(size)) {
+        for (column, weight) in left.as_slice().chunks_exact(size).zip(weights) {
+            sums.iter_mut().zip(column).for_each(|(sum, entry)| *sum += weight * entry);
+        }
+    }
+    DMatrix::from_vec(size, size, sums)
+}
+
 /// exp(distance * rates). Every term is positive, so small probabilities keep their precision.
 pub(super) fn exponential(rates: &DMatrix<f64>, distance: f64) -> DMatrix<f64> {
     let identity = DMatrix::identity(rates.nrows(), rates.nrows());
     let fastest = rates.diagonal().amax();
     let squarings = (4.0 * fastest * distance).log2().ceil().max(0.0) as i32;
     let shifted = (rates + fastest * &identity) * (distance * 0.5_f64.powi(squarings));
-    let series = (1..=12)
-        .rev()
-        .fold(identity.clone(), |tail, term| &identity + &shifted * tail / f64::from(term));
+    let series = (1..=12).rev().fold(identity.clone(), |tail, term| {
+        &identity + product(&shifted, &tail) / f64::from(term)
+    });
     // Scaling the rows undoes the shift, and keeps rounding from growing with each squaring.
-    (0..squarings).fold(with_unit_rows(series), |power, _| with_unit_rows(&power * &power))
+    (0..squarings).fold(with_unit_rows(series), |power, _| with_unit_rows(product(&power, &power)))
 }
 
 pub(super) fn with_unit_rows(mut matrix: DMatrix<f64>) -> DMatrix<f64> {

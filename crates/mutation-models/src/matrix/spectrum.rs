@@ -2,6 +2,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::functions::product;
+
 /// A reversible rate matrix as `vectors * diag(values) * inverse`, all real.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Spectrum {
@@ -55,16 +57,9 @@ impl Spectrum {
         for (mut column, &value) in scaled.column_iter_mut().zip(&self.values) {
             column *= change(value);
         }
-        let states = self.values.len();
-        let mut sum = DMatrix::<f64>::identity(states, states);
-        // A plain product rounds alike on every CPU, which nalgebra's tuned one does not.
-        let columns = sum.as_mut_slice().chunks_exact_mut(states);
-        for (column, weights) in columns.zip(self.inverse.as_slice().chunks_exact(states)) {
-            for (vector, weight) in scaled.as_slice().chunks_exact(states).zip(weights) {
-                column.iter_mut().zip(vector).for_each(|(sum, entry)| *sum += weight * entry);
-            }
-            column.iter_mut().for_each(|chance| *chance = chance.max(0.0));
-        }
+        let mut sum = product(&scaled, &self.inverse);
+        (0..sum.nrows()).for_each(|state| sum[(state, state)] += 1.0);
+        sum.apply(|chance| *chance = chance.max(0.0));
         sum
     }
 }

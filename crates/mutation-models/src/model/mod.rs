@@ -2,12 +2,14 @@
 
 mod error;
 mod family;
+mod fit;
 mod paml;
 mod spec;
 mod syntax;
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
 pub use error::{ModelError, Parameter};
 use family::Family;
@@ -16,6 +18,7 @@ use seqalign_core::Alphabet;
 pub use spec::ModelSpec;
 use spec::{Frequencies, Value};
 
+use crate::distance::Tables;
 use crate::matrix::{changes, check_distance};
 use crate::{MutationMatrix, RateClass, RateError, RateMatrix, gamma};
 
@@ -44,6 +47,8 @@ pub struct Model {
     spec: ModelSpec,
     rates: RateMatrix,
     classes: Vec<RateClass>,
+    /// Filled by the first distances, and shared with every clone.
+    tables: Arc<OnceLock<Tables>>,
 }
 
 impl Model {
@@ -62,7 +67,7 @@ impl Model {
             .unwrap_or(vec![1.0]);
         let weight = varying / means.len() as f64;
         let classes = means.iter().map(|mean| RateClass { rate: mean / varying, weight }).collect();
-        Ok(Self { spec, rates, classes })
+        Ok(Self { spec, rates, classes, tables: Arc::default() })
     }
 
     /// The model of any rate matrix for DNA or protein, written as `UNREST{...}` or `NONREV{...}`.
@@ -121,6 +126,10 @@ impl Model {
     pub fn at(&self, distance: f64) -> Result<MutationMatrix, RateError> {
         let probabilities = self.rates.mixture(&self.classes, check_distance(distance)?);
         Ok(MutationMatrix { alphabet: self.alphabet().clone(), probabilities })
+    }
+
+    pub(crate) fn tables(&self) -> &Tables {
+        self.tables.get_or_init(|| Tables::new(self, self.alphabet().letters().len()))
     }
 }
 

@@ -77,6 +77,13 @@ impl ModelSpec {
         self.family.alphabet()
     }
 
+    pub(crate) fn check_alphabet(&self, data: &Alphabet) -> Result<(), ModelError> {
+        match self.alphabet() {
+            model if model == *data => Ok(()),
+            model => Err(ModelError::WrongAlphabet { model, data: data.clone() }),
+        }
+    }
+
     /// The parts that need data to get their values.
     pub fn missing(&self) -> Vec<Parameter> {
         let frequencies = matches!(self.frequencies, Frequencies::Counted | Frequencies::Estimated);
