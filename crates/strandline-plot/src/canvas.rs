@@ -25,6 +25,7 @@ impl Stroke {
 pub(crate) enum Anchor {
     Start,
     Middle,
+    End,
 }
 
 #[derive(Clone, Copy)]
@@ -103,8 +104,37 @@ impl Canvas {
             match anchor {
                 Anchor::Start => "",
                 Anchor::Middle => " text-anchor='middle'",
+                Anchor::End => " text-anchor='end'",
             },
             text::escape(content),
+        );
+    }
+
+    /// A [`group`](Self::group) whose text has a colour of its own.
+    pub(crate) fn tinted_group(
+        &mut self,
+        class: &'static str,
+        tint: Colour,
+        draw: impl FnOnce(&mut Self),
+    ) {
+        self.svg += &format!("<g class='{class}' fill='{tint}'>\n");
+        draw(self);
+        self.svg += "</g>\n";
+    }
+
+    /// Draws with the origin moved to a point.
+    pub(crate) fn shifted(&mut self, (x, y): Point, draw: impl FnOnce(&mut Self)) {
+        self.svg += &format!("<g transform='translate({x:.1} {y:.1})'>\n");
+        draw(self);
+        self.svg += "</g>\n";
+    }
+
+    /// A small outlined disc, which shows its hint under the pointer.
+    pub(crate) fn badge(&mut self, (x, y): Point, outline: Colour, fill: Colour, hint: &str) {
+        self.svg += &format!(
+            "<circle cx='{x:.1}' cy='{y:.1}' r='2.6' stroke='{outline}' fill='{fill}'>\
+             <title>{}</title></circle>\n",
+            text::escape(hint),
         );
     }
 

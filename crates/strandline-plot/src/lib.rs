@@ -3,6 +3,7 @@
 //! | Feature | Picture |
 //! | --- | --- |
 //! | `tree` (default) | `DendrogramPlot`: merges along a score axis, with a cut and its clusters |
+//! | `tree` | `PhylogramPlot`: a tree to scale, with a scale bar and support values |
 //!
 //! ```
 //! # #[cfg(feature = "tree")] {
@@ -29,7 +30,7 @@ mod ticks;
 mod tree;
 
 #[cfg(feature = "tree")]
-pub use tree::DendrogramPlot;
+pub use tree::{DendrogramPlot, PhylogramPlot};
 #[cfg(feature = "models")]
 mod models;
 #[cfg(feature = "models")]

@@ -15,3 +15,6 @@ const GROUPS: [Colour; 5] = ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a
 pub(crate) fn group_colours() -> impl Iterator<Item = Colour> {
     GROUPS.into_iter().cycle()
 }
+
+pub(crate) const SUPPORT: Colour = "#0b5fa5";
+pub(crate) const FAINT_SUPPORT: Colour = "#8fc1ea";

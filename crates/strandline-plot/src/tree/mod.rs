@@ -1,7 +1,7 @@
 //! Pictures of trees.
 
-mod cut;
 mod dendrogram;
-mod layout;
+mod phylogram;
 
 pub use dendrogram::DendrogramPlot;
+pub use phylogram::PhylogramPlot;

@@ -1,12 +1,13 @@
 //! The dendrogram's SVG, as a parser sees it.
-#![cfg(feature = "tree")]
 
 use phylo::{Dendrogram, DendrogramError, Merge, Subtree};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use roxmltree::{Document, Node};
+use roxmltree::Document;
 use seqalign_core::{Decimal, Name, Score};
 use strandline_plot::DendrogramPlot;
+
+use crate::svg::{elements, number, points, texts};
 
 /// Items in a row, where only neighbours are similar.
 fn row_of<T: Score>(gaps: &[T], unrelated: T) -> Dendrogram<T> {
@@ -21,24 +22,6 @@ fn numbered(count: usize) -> Vec<Name> {
 fn draw<T: Score>(dendrogram: &Dendrogram<T>, cut: T) -> String {
     let names = numbered(dendrogram.item_count());
     DendrogramPlot::new(dendrogram, &names).unwrap().cut(cut).unwrap().to_svg()
-}
-
-fn elements<'d>(document: &'d Document<'_>, class: &str, tag: &str) -> Vec<Node<'d, 'd>> {
-    let group = document.descendants().find(|node| node.attribute("class") == Some(class));
-    group.unwrap().children().filter(|node| node.has_tag_name(tag)).collect()
-}
-
-fn texts<'d>(document: &'d Document<'_>, class: &str) -> Vec<&'d str> {
-    elements(document, class, "text").iter().map(|node| node.text().unwrap_or_default()).collect()
-}
-
-fn number(node: Node<'_, '_>, attribute: &str) -> f64 {
-    node.attribute(attribute).unwrap().parse().unwrap()
-}
-
-fn points(line: Node<'_, '_>) -> Vec<(f64, f64)> {
-    let pairs = line.attribute("points").unwrap().split(' ').filter_map(|p| p.split_once(','));
-    pairs.map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).collect()
 }
 
 fn any_score() -> impl Strategy<Value = f64> {

@@ -1,10 +1,13 @@
 //! The picture of a dendrogram.
 
+mod cut;
+mod layout;
+
 use phylo::{Dendrogram, DendrogramError};
 use seqalign_core::{Name, Score};
 
-use super::cut::Cut;
-use super::layout::{Layout, Placed, ROW_HEIGHT};
+use self::cut::Cut;
+use self::layout::{Layout, Placed, ROW_HEIGHT};
 use crate::axis::{Axis, Side};
 use crate::canvas::{Anchor, Canvas, Font, Point, Stroke};
 use crate::palette::{self, Colour};

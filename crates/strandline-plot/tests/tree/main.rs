@@ -1,0 +1,6 @@
+//! The pictures of trees.
+#![cfg(feature = "tree")]
+
+mod dendrogram;
+mod phylogram;
+mod svg;
