@@ -1,9 +1,12 @@
 //! Trees from distances.
 
 mod joining;
+mod least_squares;
 mod matrix;
 mod phylip;
+mod scan;
 
 pub use joining::{Cancelled, NegativeLengths, TreeMethod, distance_tree};
+pub use least_squares::{LeastSquaresError, least_squares_lengths};
 pub use matrix::{DistanceError, DistanceMatrix};
 pub use phylip::{PhylipError, PhylipRowError};

@@ -135,6 +135,17 @@ pub fn single_linkage_by_row<T: Score, E>(
     })
 }
 
+/// [`Method::Slink`] from a callback that appends the finite scores of an item with all later ones.
+pub(crate) fn single_linkage_by_later_items<T: Score, E>(
+    items: usize,
+    mut append_row: impl FnMut(usize, &mut Vec<T>) -> Result<(), E>,
+) -> Result<Dendrogram<T>, E> {
+    run(items, Method::Slink, |item, _, row| {
+        row.clear();
+        append_row(item, row)
+    })
+}
+
 /// Replaces the contents of a buffer with the finite scores of one item against others.
 trait FillRow<T, E>: FnMut(usize, &[usize], &mut Vec<T>) -> Result<(), E> {}
 

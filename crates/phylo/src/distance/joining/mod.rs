@@ -2,7 +2,6 @@
 
 mod forest;
 mod neighbours;
-mod scan;
 mod search;
 mod triangle;
 mod ultrametric;
@@ -11,9 +10,8 @@ use std::ops::ControlFlow;
 
 use fearless_simd::Level;
 
-use self::forest::Forest;
 use self::neighbours::Weighting;
-use self::triangle::Triangle;
+use self::triangle::{Triangle, pairs};
 use self::ultrametric::Linkage;
 use crate::{DistanceMatrix, Tree};
 
@@ -103,20 +101,19 @@ fn tree_at(
     negative: NegativeLengths,
     progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Tree, Cancelled> {
-    let pairs = |clusters: usize| clusters as u64 * (clusters as u64 - 1) / 2;
     let total = pairs(names.len());
-    let report = &mut |left| progress(total - pairs(left), total).continue_value().ok_or(Cancelled);
+    let report = &mut |done| progress(done, total).continue_value().ok_or(Cancelled);
     let triangle = Triangle::new(level, names.len(), distances);
-    let forest: Forest = match method {
+    let forest = match method {
         TreeMethod::Nj => neighbours::join(triangle, Weighting::Equal, report),
         TreeMethod::Bionj => neighbours::join(triangle, Weighting::ByVariance, report),
         TreeMethod::Upgma => ultrametric::join(triangle, Linkage::Average, report),
         TreeMethod::Complete => ultrametric::join(triangle, Linkage::Complete, report),
         TreeMethod::Single => ultrametric::join_closest_members(&triangle, report),
     }?;
-    report(1)?;
+    report(total)?;
     Ok(forest.into_tree(names, negative))
 }
 
-/// Is told how many clusters are left, and can cancel.
-type Report<'a> = &'a mut dyn FnMut(usize) -> Result<(), Cancelled>;
+/// Is told how many pairs are done with, and can cancel.
+type Report<'a> = &'a mut dyn FnMut(u64) -> Result<(), Cancelled>;

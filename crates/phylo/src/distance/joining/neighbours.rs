@@ -8,7 +8,7 @@
 use fearless_simd::dispatch;
 
 use super::forest::Forest;
-use super::scan::least_difference;
+use crate::distance::scan::least_difference;
 use super::search::{EMPTY, Search};
 use super::triangle::{Changes, Triangle};
 use super::{Cancelled, Report, TIE};
@@ -61,7 +61,7 @@ impl Joiner {
         let mut changes = Changes::new(sums.len());
 
         while self.triangle.clusters() > 3 && !self.triangle.is_sparse() {
-            report(self.triangle.clusters())?;
+            report(self.triangle.pairs_gone())?;
             let (a, b) = search.best_pair(&self.triangle, |_| tolerance);
             let distance = self.triangle.get(a, b);
             let share_b = self.record(a, b, search.offsets[a] - search.offsets[b], tolerance);

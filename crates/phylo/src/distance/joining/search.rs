@@ -5,7 +5,7 @@
 
 use fearless_simd::dispatch;
 
-use super::scan::{first_difference_within, least_difference};
+use crate::distance::scan::{first_difference_within, least_difference};
 use super::triangle::Triangle;
 
 /// The offset of an empty slot, which makes its criteria infinite.

@@ -2,9 +2,10 @@
 
 use super::forest::Forest;
 use super::search::Search;
-use super::triangle::{Changes, Triangle};
+use super::triangle::{Changes, Triangle, pairs};
 use super::{Cancelled, Report, TIE};
-use crate::{Method, Subtree, single_linkage_by_row};
+use crate::Subtree;
+use crate::linkage::single_linkage_by_later_items;
 
 #[derive(Clone, Copy)]
 pub(super) enum Linkage {
@@ -47,7 +48,7 @@ pub(super) fn join(
     while triangle.clusters() > 1 {
         let mut search = Search::new(&triangle, vec![0.0; triangle.slots()]);
         while !triangle.is_sparse() && triangle.clusters() > 1 {
-            report(triangle.clusters())?;
+            report(triangle.pairs_gone())?;
             let pair = search.best_pair(&triangle, |distance| tie * distance);
             let (a, b) = (triangle.leader(pair.0), triangle.leader(pair.1));
             joins.join([a, b], triangle.get(pair.0, pair.1));
@@ -70,11 +71,10 @@ pub(super) fn join_closest_members(
     report: Report,
 ) -> Result<Forest, Cancelled> {
     let taxa = triangle.slots();
-    let dendrogram = single_linkage_by_row(taxa, Method::Prim, |a, others| {
-        report(others.len() + 1)?;
-        Ok::<_, Cancelled>(others.iter().map(|&b| -triangle.get(a.min(b), a.max(b))).collect())
-    })
-    .map_err(|_| Cancelled)?;
+    let dendrogram = single_linkage_by_later_items(taxa, |taxon, scores| {
+        scores.extend(triangle.row(taxon).iter().map(|distance| -distance));
+        report(pairs(scores.len()))
+    })?;
     let (mut joins, mut leaders) = (LevelForest::of_leaves(taxa), Vec::with_capacity(taxa));
     for merge in dendrogram.merges() {
         let sides = [merge.left, merge.right].map(|side| match side {
