@@ -117,3 +117,26 @@ fn tree_at(
 
 /// Is told how many pairs are done with, and can cancel.
 type Report<'a> = &'a mut dyn FnMut(u64) -> Result<(), Cancelled>;
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::ChaCha8Rng;
+    use rand::{RngExt, SeedableRng};
+    use seqalign_core::no_progress;
+
+    use super::*;
+
+    #[test]
+    fn the_lowest_simd_level_gives_the_same_tree() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let names = (0..100).map(|taxon| taxon.to_string().into()).collect();
+        let distances = (0..pairs(100)).map(|_| f64::from(random.random_range(0..30)) / 7.0);
+        let matrix = DistanceMatrix::new(names, distances.collect()).unwrap();
+        for method in [TreeMethod::Nj, TreeMethod::Bionj, TreeMethod::Upgma, TreeMethod::Complete] {
+            let [best, lowest] = [Level::new(), Level::baseline()].map(|level| {
+                tree_at(level, matrix.clone(), method, NegativeLengths::Keep, &mut no_progress)
+            });
+            assert_eq!(best, lowest);
+        }
+    }
+}

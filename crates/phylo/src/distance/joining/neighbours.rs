@@ -8,10 +8,10 @@
 use fearless_simd::dispatch;
 
 use super::forest::Forest;
-use crate::distance::scan::least_difference;
 use super::search::{EMPTY, Search};
 use super::triangle::{Changes, Triangle};
 use super::{Cancelled, Report, TIE};
+use crate::distance::scan::least_difference;
 
 /// How the two sides of a join count towards its distances.
 #[derive(Clone, Copy, PartialEq)]

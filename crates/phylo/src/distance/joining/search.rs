@@ -5,8 +5,8 @@
 
 use fearless_simd::dispatch;
 
-use crate::distance::scan::{first_difference_within, least_difference};
 use super::triangle::Triangle;
+use crate::distance::scan::{first_difference_within, least_difference};
 
 /// The offset of an empty slot, which makes its criteria infinite.
 pub(super) const EMPTY: f64 = f64::NEG_INFINITY;

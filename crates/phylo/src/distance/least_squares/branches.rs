@@ -66,7 +66,8 @@ impl<'t> Branches<'t> {
         let mut tree = self.tree.clone();
         for node in self.tree.preorder().skip(1) {
             let (old_total, nodes) = totals[carrier(node)];
-            let share = if old_total.is_normal() { old_length(node) / old_total } else { 1.0 / nodes };
+            let share =
+                if old_total.is_normal() { old_length(node) / old_total } else { 1.0 / nodes };
             tree.set_length(node.id(), Some(share * lengths[carrier(node)] + 0.0))
                 .expect("the node is the tree's own, and a settled length is finite");
         }

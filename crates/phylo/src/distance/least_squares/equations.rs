@@ -61,7 +61,8 @@ impl<'b> Equations<'b> {
         let sums = sum_pairs(branches, |run, pairs, values| {
             let (fork, others) = (depths[run.fork], &leaf_depths[run.others.clone()]);
             let to_fork = leaf_depths[run.leaf] - fork;
-            for ((value, weight), other) in values.iter_mut().zip(&self.weights[pairs]).zip(others) {
+            for ((value, weight), other) in values.iter_mut().zip(&self.weights[pairs]).zip(others)
+            {
                 *value = weight * (to_fork + (other - fork));
             }
         });

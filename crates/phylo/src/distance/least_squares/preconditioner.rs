@@ -32,7 +32,8 @@ impl Preconditioner {
             stiffness[forks[branch]] +=
                 if is_leaf { weights.across[branch] } else { 4.0 * weights.meeting[branch] };
             if is_free[branch] {
-                let (stretch, lower_fork) = (weights.across[branch].recip(), (!is_leaf).then_some(branch));
+                let (stretch, lower_fork) =
+                    (weights.across[branch].recip(), (!is_leaf).then_some(branch));
                 moves.push(Move { branch, stretch, upper_fork, lower_fork });
             }
         }

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Start it through `run`, which builds the programs."""
+"""Compares alignment with its peers. Start it through `run`, which builds the programs."""
 
 import subprocess
 import sys
@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from inputs import DNA, PROTEIN, families, read_fasta, write_fasta
+from tables import duration, print_header, print_row
 from timing import OPAL, RUST, C, Job, Timing, fastest, measure, quarter
 
 Row = tuple[str, Job, list[str]]
@@ -78,20 +79,6 @@ def ours(job: Job, variant: str = "best", seconds: float = 1) -> Timing:
     return measure(RUST, variant, job, seconds) or sys.exit("strandline cannot saturate")
 
 
-def duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
-
-
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def print_header(*cells: str) -> None:
-    print()
-    print_row(*cells)
-    print_row(*["---"] * len(cells))
-
-
 def print_peers(rows: list[Row]) -> None:
     print_header("Work", "strandline", "Memory", "Peer", "Its time", "Ratio")
     for name, job, peers in rows:
@@ -132,7 +119,7 @@ def print_threads(jobs: dict[str, Job]) -> None:
 
 def main() -> None:
     if len(sys.argv) != 2:
-        sys.exit("usage: benches/peers/run DATA_FOLDER")
+        sys.exit("usage: benches/peers/run align DATA_FOLDER")
     real = list(real_rows(Path(sys.argv[1])))
     proteins, local, cox3, long, mito = (job for _, job, _ in real[:5])
     all_pairs = {"500 proteins, global": proteins, "500 proteins, local": local}
