@@ -47,7 +47,7 @@ def clocklike(taxa: int) -> Distances:
     """Level leaves, and 1% noise."""
 
     def to_one_height(random: np.random.Generator, heights: Distances) -> Distances:
-        return np.subtract(heights.max() + random.exponential(0.02), heights)
+        return float(heights.max()) + random.exponential(0.02) - heights
 
     random = np.random.default_rng(2)
     return with_noise(random, path_lengths(random, taxa, to_one_height), 0.01)

@@ -70,7 +70,7 @@ def compare_in_memory(kind: str, file: Path) -> None:
     for work, method, linkage in [*works, ("Single linkage", "single", "single")]:
         ours = min(ours_in_memory(method, file) for _ in range(2))
         theirs = min(fastcluster_in_memory(linkage, distances) for _ in range(2))
-        # Ties, which the two break differently, move the length of an average-linkage tree a little.
+        # The two break ties differently, which moves the length of a UPGMA tree a little.
         if method == linkage and not math.isclose(
             ours.tree_length, theirs.tree_length, rel_tol=1e-3
         ):

@@ -59,3 +59,30 @@ pub(super) fn accumulate(level: Level, row: &[f64], totals: &mut [f64]) -> (f64,
     }
     (sums.iter().chain(row_rest).sum(), largest)
 }
+
+/// Lets `row` lower the `least` and `second` least value of each place. Returns its own two least.
+pub(super) fn two_least(
+    level: Level,
+    row: &[f64],
+    least: &mut [f64],
+    second: &mut [f64],
+) -> [f64; 2] {
+    let (vectors, rest) = row.as_chunks::<LANES>();
+    let lanes = dispatch!(level, simd => {
+        let [mut low, mut next] = [f64x8::splat(simd, f64::MAX); 2];
+        for values in vectors {
+            let values = f64x8::load_array_ref(simd, values);
+            (low, next) = (low.min(values), next.min(low.max(values)));
+        }
+        for ((least, second), &value) in least.iter_mut().zip(second).zip(row) {
+            [*least, *second] = keep_two_least([*least, *second], value);
+        }
+        [low.to_array(), next.to_array()]
+    });
+    lanes.as_flattened().iter().chain(rest).copied().fold([f64::MAX; 2], keep_two_least)
+}
+
+#[inline(always)]
+pub(super) fn keep_two_least([least, second]: [f64; 2], value: f64) -> [f64; 2] {
+    [least.min(value), second.min(least.max(value))]
+}

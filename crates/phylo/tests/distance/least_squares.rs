@@ -113,11 +113,22 @@ fn fit(newick: &str, taxa: usize, variances: &[f64]) -> Result<Tree, LeastSquare
 }
 
 #[test]
-fn few_taxa_and_extreme_variances_give_the_plain_answer() {
+fn few_taxa_give_the_plain_answer() {
     assert_eq!(fit("t0;", 1, &[]).unwrap().to_newick(), b"t0;");
     assert_eq!(fit("((t0,t1));", 2, &[0.0]).unwrap().to_newick(), b"((t0:1.5,t1:1.5):0);");
-    let tree = fit("(t0,t1,t2);", 3, &[0.0, f64::INFINITY, f64::INFINITY]).unwrap();
-    assert_close(&path_lengths(&tree), &[3.0, 4.0, 5.0]);
+}
+
+#[test]
+fn a_zero_variance_counts_as_the_least_and_an_infinite_one_hardly_at_all() {
+    let star = "(t0,t1,t2,t3);".parse().unwrap();
+    let matrix = matrix_of(4, |a, b| if (a, b) == (2, 3) { 3.0 } else { 2.0 });
+    let fitted = |variances: [f64; 6]| {
+        path_lengths(
+            &least_squares_lengths(&star, &matrix, Some(&variances), Zero, no_progress).unwrap(),
+        )
+    };
+    assert_eq!(fitted([0.0, 0.5, 1.0, 2.0, 3.0, 4.0]), fitted([0.5, 0.5, 1.0, 2.0, 3.0, 4.0]));
+    assert_close(&fitted([1.0, 1.0, 1.0, 1.0, 1.0, f64::INFINITY]), &[2.0; 6]);
 }
 
 #[test]

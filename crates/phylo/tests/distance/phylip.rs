@@ -132,7 +132,10 @@ fn refusals_say_where_and_why() {
         ("2\nA 0 NaN\nB NaN 0", r#"line 2: the distance between "A" and "B" is NaN"#),
         ("2\nA\nB inf", r#"line 3: the distance between "B" and "A" is inf"#),
         ("2\nA 0.0 -0.5\nB -0.5 0.0", r#"between "A" and "B" is -0.5"#),
-        ("2\nA          0.0 NA\nB          NA 0.0", r#"between "A" and "B" is "NA", which is not a number"#),
+        (
+            "2\nA          0.0 NA\nB          NA 0.0",
+            r#"between "A" and "B" is "NA", which is not a number"#,
+        ),
         ("2\nA\t0\tNA\nB\tNA\t0", r#"between "A" and "B" is "NA", which is not a number"#),
         ("2\nA\nB 0,5", r#"between "B" and "A" is "0,5""#),
         ("2\nA 0 0.1\nB 0.2 0", r#"line 3: the distance from "A" to "B" is 0.1, but the way back"#),

@@ -1,6 +1,8 @@
 //! Trees made by joining two clusters at a time.
 
+mod bounds;
 mod forest;
+mod mutual;
 mod neighbours;
 mod search;
 mod triangle;
@@ -26,7 +28,7 @@ const TIE: f64 = 1e-12;
 /// earliest leader is joined, and of those the one whose other leader is earliest. The side with
 /// the earlier leader is the first child. Rounding does not break a tie: criteria count as equal
 /// within about 10⁻¹² of the largest distance left (neighbour joining, BIONJ) or of their own
-/// size (UPGMA). Single linkage follows the rule of [`Method`](crate::Method).
+/// size (UPGMA, complete linkage). Single linkage follows the rule of [`Method`](crate::Method).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",

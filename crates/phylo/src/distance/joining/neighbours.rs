@@ -7,11 +7,13 @@
 
 use fearless_simd::dispatch;
 
+use super::bounds::{Bounds, EMPTY};
 use super::forest::Forest;
-use super::search::{EMPTY, Search};
 use super::triangle::{Changes, Triangle};
 use super::{Cancelled, Report, TIE};
-use crate::distance::scan::least_difference;
+
+/// The joins from one move of the lagging bounds to the next.
+const STRIDE: usize = 16;
 
 /// How the two sides of a join count towards its distances.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,14 +59,16 @@ impl Joiner {
         let (tolerance, rounding) = (TIE * largest, 8.0 * f64::EPSILON * largest);
         let mut offsets = vec![0.0; sums.len()];
         self.fill_offsets(&sums, &mut offsets);
-        let mut search = Search::new(&self.triangle, offsets.clone());
+        let mut bounds = Bounds::exact(&self.triangle, offsets.clone());
+        // Each join raises other offsets, so bounds that follow in long strides sink far less.
+        let mut lagging = bounds.clone();
         let mut changes = Changes::new(sums.len());
 
         while self.triangle.clusters() > 3 && !self.triangle.is_sparse() {
             report(self.triangle.pairs_gone())?;
-            let (a, b) = search.best_pair(&self.triangle, |_| tolerance);
+            let (a, b) = bounds.best_pair(&self.triangle, |_| tolerance);
             let distance = self.triangle.get(a, b);
-            let share_b = self.record(a, b, search.offsets[a] - search.offsets[b], tolerance);
+            let share_b = self.record(a, b, offsets[a] - offsets[b], tolerance);
             let blend = |from_a: f64, from_b: f64| from_a + share_b * (from_b - from_a);
             self.triangle.join((a, b), blend, &mut changes);
 
@@ -74,10 +78,14 @@ impl Joiner {
             });
             (sums[a], sums[b]) = (joined_sum, EMPTY);
             self.fill_offsets(&sums, &mut offsets);
-            search.offsets[a] = f64::MAX;
-            let rise = -least_difference(self.triangle.level, &search.offsets, &offsets);
-            std::mem::swap(&mut search.offsets, &mut offsets);
-            search.note_join(&self.triangle, (a, b), &changes.joined, rise + rounding);
+            bounds.note_join((a, b), offsets[a], &changes.joined);
+            bounds.move_to(&offsets, rounding);
+            bounds.read_row(&self.triangle, a);
+            lagging.note_join((a, b), offsets[a], &changes.joined);
+            if self.triangle.clusters().is_multiple_of(STRIDE) {
+                lagging.move_to(&offsets, rounding);
+                bounds.pool_with(&mut lagging);
+            }
         }
         Ok(())
     }

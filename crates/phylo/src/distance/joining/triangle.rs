@@ -93,6 +93,42 @@ impl Triangle {
         self.occupied.remove(place_b);
     }
 
+    /// Joins disjoint pairs `a < b` in one pass, and leaves no empty slot. There may be none before.
+    ///
+    /// The distance of two new clusters starts at zero, and takes in each distance between their
+    /// sides through `add(so_far, distance, weight)`. The weight is the product of their `shares`.
+    pub(super) fn join_all(
+        &mut self,
+        pairs: &[(usize, usize)],
+        shares: &[f64],
+        add: impl Fn(f64, f64, f64) -> f64,
+    ) {
+        let (slots, left, cells) = (self.slots(), self.slots() - pairs.len(), &mut self.cells[..]);
+        let mut targets: Vec<_> = (0..slots).collect();
+        pairs.iter().for_each(|&(a, b)| targets[b] = a);
+        self.occupied.retain(|&slot| targets[slot] == slot);
+        targets
+            .iter_mut()
+            .for_each(|target| *target = self.occupied.partition_point(|k| k < target));
+        // Each row goes to rows that end no later than it does, so nothing unread is overwritten.
+        let mut row = Vec::new();
+        for (slot, (&a, share_a)) in targets.iter().zip(shares).enumerate() {
+            row.clear();
+            row.extend_from_slice(&cells[row_range(slots, slot)]);
+            if self.occupied[a] == slot {
+                cells[row_range(left, a)].fill(0.0);
+            }
+            let later = targets[slot + 1..].iter().zip(&shares[slot + 1..]);
+            for (&distance, (&b, share_b)) in row.iter().zip(later) {
+                if a != b {
+                    let cell = &mut cells[pair_index(left, a.min(b), a.max(b))];
+                    *cell = add(*cell, distance, share_a * share_b);
+                }
+            }
+        }
+        self.renumber();
+    }
+
     /// Whether so many slots are empty that it pays to [`compact`](Self::compact).
     pub(super) fn is_sparse(&self) -> bool {
         2 * self.clusters() <= self.slots()
@@ -107,6 +143,10 @@ impl Triangle {
                 kept += 1;
             }
         }
+        self.renumber();
+    }
+
+    fn renumber(&mut self) {
         self.leaders = self.occupied.iter().map(|&slot| self.leaders[slot]).collect();
         self.occupied = (0..self.slots()).collect();
     }

@@ -1,7 +1,8 @@
 //! Average, complete and single linkage, as trees whose leaves are level.
 
+use super::bounds::Bounds;
 use super::forest::Forest;
-use super::search::Search;
+use super::mutual::mutual_pairs;
 use super::triangle::{Changes, Triangle, pairs};
 use super::{Cancelled, Report, TIE};
 use crate::Subtree;
@@ -13,23 +14,35 @@ pub(super) enum Linkage {
     Complete,
 }
 
+/// Joining pairs in one pass costs about as much as joining one in this many clusters singly.
+const CLUSTERS_PER_PAIR: usize = 10;
+
 /// A forest whose joins lie at half their distance above the leaves.
 struct LevelForest {
     forest: Forest,
     /// By leader.
     heights: Vec<f64>,
+    sizes: Vec<f64>,
 }
 
 impl LevelForest {
     fn of_leaves(taxa: usize) -> Self {
-        Self { forest: Forest::of_leaves(taxa), heights: vec![0.0; taxa] }
+        Self { forest: Forest::of_leaves(taxa), heights: vec![0.0; taxa], sizes: vec![1.0; taxa] }
     }
 
-    fn join(&mut self, leaders: [usize; 2], distance: f64) {
-        // Of two tied joins, rounding can put the later a little lower.
-        let height = leaders.iter().map(|&side| self.heights[side]).fold(distance / 2.0, f64::max);
-        self.forest.join(leaders.map(|side| (side, height - self.heights[side])));
-        self.heights[leaders[0]] = height;
+    /// Returns the share of the second side in the taxa of the new cluster.
+    fn join(&mut self, [a, b]: [usize; 2], distance: f64) -> f64 {
+        // Rounding can put the later of two tied joins a little higher or lower.
+        let below = self.heights[a].max(self.heights[b]);
+        let height = if distance / 2.0 > below * (1.0 + TIE) { distance / 2.0 } else { below };
+        self.forest.join([a, b].map(|side| (side, height - self.heights[side])));
+        self.heights[a] = height;
+        self.sizes[a] += self.sizes[b];
+        self.sizes[b] / self.sizes[a]
+    }
+
+    fn join_slots(&mut self, triangle: &Triangle, (a, b): (usize, usize)) -> f64 {
+        self.join([triangle.leader(a), triangle.leader(b)], triangle.get(a, b))
     }
 }
 
@@ -38,31 +51,57 @@ pub(super) fn join(
     linkage: Linkage,
     report: Report,
 ) -> Result<Forest, Cancelled> {
-    let taxa = triangle.slots();
-    let (mut joins, mut sizes) = (LevelForest::of_leaves(taxa), vec![1.0; taxa]);
-    let mut changes = Changes::new(taxa);
-    let tie = match linkage {
-        Linkage::Average => TIE,
-        Linkage::Complete => 0.0,
-    };
+    let mut joins = LevelForest::of_leaves(triangle.slots());
     while triangle.clusters() > 1 {
-        let mut search = Search::new(&triangle, vec![0.0; triangle.slots()]);
-        while !triangle.is_sparse() && triangle.clusters() > 1 {
-            report(triangle.pairs_gone())?;
-            let pair = search.best_pair(&triangle, |distance| tie * distance);
-            let (a, b) = (triangle.leader(pair.0), triangle.leader(pair.1));
-            joins.join([a, b], triangle.get(pair.0, pair.1));
-            sizes[a] += sizes[b];
-            let share_b = sizes[b] / sizes[a];
-            match linkage {
-                Linkage::Average => triangle.join(pair, |x, y| x + share_b * (y - x), &mut changes),
-                Linkage::Complete => triangle.join(pair, f64::max, &mut changes),
-            }
-            search.note_join(&triangle, pair, &changes.joined, 0.0);
+        report(triangle.pairs_gone())?;
+        let pairs = mutual_pairs(&triangle);
+        if pairs.len() * CLUSTERS_PER_PAIR >= triangle.clusters() {
+            join_at_once(&mut triangle, &pairs, linkage, &mut joins);
+        } else {
+            join_until_sparse(&mut triangle, linkage, &mut joins, report)?;
+            triangle.compact();
         }
-        triangle.compact();
     }
     Ok(joins.forest)
+}
+
+fn join_at_once(
+    triangle: &mut Triangle,
+    pairs: &[(usize, usize)],
+    linkage: Linkage,
+    joins: &mut LevelForest,
+) {
+    let mut shares = vec![1.0; triangle.slots()];
+    for &(a, b) in pairs {
+        shares[b] = joins.join_slots(triangle, (a, b));
+        shares[a] -= shares[b];
+    }
+    match linkage {
+        Linkage::Average => triangle.join_all(pairs, &shares, |sum, x, weight| sum + weight * x),
+        Linkage::Complete => triangle.join_all(pairs, &shares, |most, x, _| most.max(x)),
+    }
+}
+
+fn join_until_sparse(
+    triangle: &mut Triangle,
+    linkage: Linkage,
+    joins: &mut LevelForest,
+    report: Report,
+) -> Result<(), Cancelled> {
+    let mut bounds = Bounds::exact(triangle, vec![0.0; triangle.slots()]);
+    let mut changes = Changes::new(triangle.slots());
+    while !triangle.is_sparse() && triangle.clusters() > 1 {
+        report(triangle.pairs_gone())?;
+        let pair = bounds.best_pair(triangle, |distance| TIE * distance);
+        let share_b = joins.join_slots(triangle, pair);
+        match linkage {
+            Linkage::Average => triangle.join(pair, |x, y| x + share_b * (y - x), &mut changes),
+            Linkage::Complete => triangle.join(pair, f64::max, &mut changes),
+        }
+        bounds.note_join(pair, 0.0, &changes.joined);
+        bounds.read_row(triangle, pair.0);
+    }
+    Ok(())
 }
 
 /// Single linkage.

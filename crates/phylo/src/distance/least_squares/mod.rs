@@ -55,6 +55,7 @@ pub enum LeastSquaresError {
 ///
 /// `variances` are in the order of the distances; without them all pairs weigh the same. A variance
 /// of zero counts as the least positive one, and none counts as more than 10¹⁰ times that.
+/// A length that rests only on such very light pairs is less precise in proportion.
 /// With [`NegativeLengths::Zero`] the result is the best of all fits without a negative length.
 ///
 /// Distances fix only the sum of the two branches at a root, and of those around a node with one
