@@ -1,4 +1,4 @@
-//! The joining methods, against their definitions, `kodama` and QuickTree.
+//! The joining methods, against their definitions, `kodama` and `quicktree`.
 
 use std::ops::ControlFlow;
 use std::process::{Command, Stdio};

@@ -78,8 +78,10 @@ impl Joiner {
             });
             (sums[a], sums[b]) = (joined_sum, EMPTY);
             self.fill_offsets(&sums, &mut offsets);
-            bounds.note_join((a, b), offsets[a], &changes.joined);
+            // The new cluster enters after the move, or rows that tie with it would all be read.
+            bounds.offsets[a] = f64::MAX;
             bounds.move_to(&offsets, rounding);
+            bounds.note_join((a, b), offsets[a], &changes.joined);
             bounds.read_row(&self.triangle, a);
             lagging.note_join((a, b), offsets[a], &changes.joined);
             if self.triangle.clusters().is_multiple_of(STRIDE) {
