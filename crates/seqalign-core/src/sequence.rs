@@ -80,10 +80,17 @@ impl Sequence {
 
     /// The other strand, or `None` if the alphabet is not DNA. Case is kept, and RNA stays RNA.
     pub fn reverse_complement(&self) -> Option<Self> {
+        self.reverse_complement_beside(self)
+    }
+
+    /// A sequence with neither `T` nor `U` is taken for RNA if its `partner` is.
+    pub(crate) fn reverse_complement_beside(&self, partner: &Self) -> Option<Self> {
         if self.alphabet != Alphabet::dna() {
             return None;
         }
-        let rna = self.text.contains(['U', 'u']) && !self.text.contains(['T', 't']);
+        let shown =
+            if self.text.contains(['T', 't', 'U', 'u']) { &self.text } else { &partner.text };
+        let rna = shown.contains(['U', 'u']) && !shown.contains(['T', 't']);
         let text: Vec<u8> = self.text.bytes().rev().map(|symbol| complement(symbol, rna)).collect();
         self.alphabet.encode(text).ok()
     }

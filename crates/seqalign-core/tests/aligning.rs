@@ -169,3 +169,28 @@ fn a_search_finds_the_best_partners_on_either_strand() {
         search.scores(&aligner, no_progress).unwrap().map(|hit| hit.unwrap().value).collect();
     assert_eq!(scores, hits.iter().map(|hit| hit.value.score()).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_reversed_row_beside_rna_is_rna() {
+    let (a, b, aligner) = ([dna("AAAGGC")], [dna("GCCUUU")], aligner(Mode::Global));
+    let search = Search::between(&a, &b).both_strands().unwrap();
+    let hit = search.alignments(&aligner, no_progress).unwrap().next().unwrap().unwrap();
+    assert_eq!(hit.rows(&a[0], &b[0]).unwrap().a(), "GCCUUU");
+}
+
+#[test]
+fn a_mid_sized_set_reports_progress_on_the_way() {
+    let reads: Vec<_> = (0..300).map(|seed| dna(&random_dna(20, seed))).collect();
+    let (aligner, mut heard) = (aligner(Mode::Global), Vec::new());
+    let listen = |done, _| {
+        heard.push(done);
+        ControlFlow::Continue(())
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let count =
+        pool.install(|| aligner.score_pairs(Pairs::within(&reads), listen).unwrap().count());
+    assert!(
+        heard.len() > 2 && heard.is_sorted() && heard.last() == Some(&(count as u64)),
+        "{heard:?}"
+    );
+}

@@ -116,6 +116,7 @@ fn a_header_is_written_back_byte_for_byte() {
     let (record, mut written) = (&read(file)[0], Vec::new());
     write_fasta(&mut written, &record.header, record.sequence.as_str()).unwrap();
     assert_eq!(written, file);
+    assert_eq!(&read([b"\xef\xbb\xbf", &file[..]].concat())[0], record);
     assert_eq!(record.name.to_string(), "caf\\xE9");
 }
 
@@ -150,6 +151,7 @@ fn the_alphabet_is_guessed_from_all_records() {
     assert_eq!(guess(&["NNNNNNNNNNNNACG---------", "acgu"]), "DNA");
     assert_eq!(guess(&["ACGTRYKMSWBDHVN"]), "DNA");
     assert_eq!(guess(&[&format!("{gene}E{gene}")]), "DNA");
+    assert_eq!(guess(&[gene, "GGNTAYMGIGTNTGGCAYRAYTA"]), "DNA");
     assert_eq!(guess(&["MKWVHS"]), "protein");
     assert_eq!(guess(&["GATTACAGATTACAGLEATTACPAGCAT"]), "protein");
     assert_eq!(guess(&["GATC", &"GA".repeat(40), &"A".repeat(200), protein]), "protein");

@@ -86,6 +86,9 @@ impl Sink {
                 return Ok(Self::Stream(Box::new(file)));
             }
         }
+        if !exists && path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         let target = if exists {
             path.canonicalize()?
         } else {

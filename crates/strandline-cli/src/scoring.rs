@@ -131,7 +131,7 @@ fn gap_cost(open: Decimal, extend: Decimal) -> Result<GapCost, Failure> {
         Failure::Usage(match error {
             GapError::Open => format!("--gap-open {open}: {error}"),
             GapError::Extend => format!("--gap-extend {extend}: {error}"),
-            _ => format!("--gap-open {open} with --gap-extend {extend}: {error}"),
+            _ => format!("--gap-open {open} with --gap-extend {extend}: {error}; set both options"),
         })
     })
 }

@@ -16,8 +16,9 @@ const TASK_WEIGHT: u64 = if cfg!(test) { 1 << 22 } else { 1 << 31 };
 const TASKS_PER_THREAD: u64 = 16;
 /// A task is not made smaller than this just to share it out.
 const LEAST_TASK_WEIGHT: u64 = TASK_WEIGHT >> 6;
-/// The most that is done out of order, and so held back: a few seconds.
+/// The most that is done out of order, and so held back: a few seconds, and a few megabytes.
 const SORTED_WEIGHT: u64 = TASK_WEIGHT << 8;
+const SORTED_PAIRS: u64 = 1 << 20;
 /// Tasks are cut at multiples of the most lanes that a vector has.
 const LANES: usize = 64;
 
@@ -109,8 +110,8 @@ impl<'a, S: Scoring> Rounds<'a, S> {
             self.a.iter().copied().zip(self.b.iter().copied()).map(same).collect::<Option<_>>()?;
         let mean_length =
             sequences.iter().map(|letters| letters.len()).sum::<usize>() / sequences.len();
-        let small =
-            pairs.saturating_mul(weight(Goal::Score, mean_length, mean_length)) <= SORTED_WEIGHT;
+        let small = pairs <= SORTED_PAIRS
+            && pairs.saturating_mul(weight(Goal::Score, mean_length, mean_length)) <= SORTED_WEIGHT;
         let ends = self.aligner.mode.free_ends();
         (pairs == self.order.row_start(sequences.len())
             && small
@@ -120,14 +121,17 @@ impl<'a, S: Scoring> Rounds<'a, S> {
     }
 
     /// The results of the first few of `pending`, which is not empty, in pieces.
+    ///
+    /// A long round tells `report` how many pairs it has done so far.
     pub(super) fn solve<O: Output<S::Score>>(
         &self,
         pending: &Range<u64>,
+        report: impl FnMut(u64) -> Result<(), AlignError>,
     ) -> Result<Vec<Vec<O::Value>>, AlignError> {
         match &self.plan {
             Plan::Rows => self.by_rows::<O>(pending),
             Plan::Columns { swapped } => Ok(vec![self.by_columns::<O>(swapped, pending)?]),
-            Plan::Sorted { symmetric, sequences } => self.sorted::<O>(symmetric, sequences),
+            Plan::Sorted { symmetric, sequences } => self.sorted::<O>(symmetric, sequences, report),
         }
     }
 
@@ -194,6 +198,7 @@ impl<'a, S: Scoring> Rounds<'a, S> {
         &self,
         table: &Table<Total<S>>,
         sequences: &[&[Letter]],
+        mut report: impl FnMut(u64) -> Result<(), AlignError>,
     ) -> Result<Vec<Vec<O::Value>>, AlignError> {
         let mut ranked: Vec<_> = (0..sequences.len()).collect();
         ranked.sort_by_key(|&index| Reverse(sequences[index].len()));
@@ -207,17 +212,20 @@ impl<'a, S: Scoring> Rounds<'a, S> {
                 &sorted[rank + 1..],
             )
         };
-        let solved: Vec<_> = (0..sorted.len())
-            .into_par_iter()
-            .with_max_len(1)
-            .map(solve)
-            .collect::<Result<_, _>>()?;
 
         let mut results: Vec<_> = (0..self.order.row_start(sorted.len())).map(|_| None).collect();
-        for (rank, values) in solved.into_iter().enumerate() {
-            for (&other, value) in ranked[rank + 1..].iter().zip(values) {
-                let (row, column) = (other.min(ranked[rank]), other.max(ranked[rank]));
-                results[self.order.row_start(row) as usize + column - row - 1] = Some(value);
+        let at_once = 4 * TASKS_PER_THREAD as usize * rayon::current_num_threads();
+        for first in (0..sorted.len()).step_by(at_once) {
+            if first > 0 {
+                report(self.order.row_start(first))?;
+            }
+            let ranks = (first..sorted.len().min(first + at_once)).into_par_iter();
+            let solved: Vec<_> = ranks.with_max_len(1).map(solve).collect::<Result<_, _>>()?;
+            for (rank, values) in (first..).zip(solved) {
+                for (&other, value) in ranked[rank + 1..].iter().zip(values) {
+                    let (row, column) = (other.min(ranked[rank]), other.max(ranked[rank]));
+                    results[self.order.row_start(row) as usize + column - row - 1] = Some(value);
+                }
             }
         }
         Ok(vec![results.into_iter().flatten().collect()])

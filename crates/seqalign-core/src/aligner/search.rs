@@ -60,7 +60,7 @@ impl<T: Score> Hit<Alignment<T>> {
         match self.strand {
             Strand::Forward => self.value.rows(a, b),
             Strand::Reverse => {
-                Some(self.value.rows(&a.reverse_complement()?, b)?.with_a_reversed(a.len()))
+                Some(self.value.rows(&a.reverse_complement_beside(b)?, b)?.with_a_reversed(a.len()))
             }
         }
     }

@@ -46,13 +46,16 @@ where
     }
 
     fn refill(&mut self) -> Result<(), AlignError> {
-        let results = self.rounds.solve::<O>(&self.pending)?;
+        let before = self.total - (self.pending.end - self.pending.start);
+        let mut report = |done: u64| match (self.progress)(before + done, self.total) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(AlignError::Cancelled),
+        };
+        let results = self.rounds.solve::<O>(&self.pending, &mut report)?;
+        let done = results.iter().map(|values| values.len() as u64).sum();
+        report(done)?;
         self.next = self.order.locate(self.pending.start);
-        self.pending.start += results.iter().map(|values| values.len() as u64).sum::<u64>();
-        let done = self.total - (self.pending.end - self.pending.start);
-        if (self.progress)(done, self.total).is_break() {
-            return Err(AlignError::Cancelled);
-        }
+        self.pending.start += done;
         self.ready = results.into_iter().flatten();
         Ok(())
     }

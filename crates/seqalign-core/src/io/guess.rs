@@ -41,10 +41,9 @@ pub fn guess_alphabet<'a>(
         (Some(dna), Some(protein)) => {
             return Err(MixedAlphabets { dna: dna.clone(), protein: protein.clone() });
         }
-        (None, Some(_)) => Alphabet::protein(),
-        _ if all.is_likely_dna() => Alphabet::dna(),
-        (Some(_), None) if all.count(PROTEIN_ONLY) == 0 => Alphabet::dna(),
-        _ => return Ok(Guess { alphabet: Alphabet::protein(), evidence: None }),
+        (Some(_), None) => Alphabet::dna(),
+        (None, None) if all.is_likely_dna() => Alphabet::dna(),
+        (None, _) => Alphabet::protein(),
     };
     Ok(Guess { alphabet, evidence: dna.or(protein).cloned() })
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
@@ -52,11 +52,11 @@ impl<'a> Lines<'a> {
         head.read_to_end(&mut magic).map_err(TextError::Io)?;
         let gzipped = magic == GZIP_MAGIC;
         let bytes = io::Cursor::new(magic).chain(source);
-        let text: Box<dyn Read> = if gzipped {
-            Box::new(DecodeReaderBytes::new(MultiGzDecoder::new(bytes)))
-        } else {
-            Box::new(DecodeReaderBytes::new(bytes))
-        };
+        let bytes: Box<dyn Read> =
+            if gzipped { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+        let text: Box<dyn Read> = Box::new(
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes),
+        );
         Ok(Self {
             source: BufReader::with_capacity(1 << 16, text),
             gzipped,

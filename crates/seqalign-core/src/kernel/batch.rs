@@ -32,6 +32,11 @@ pub(super) struct Batch<'a, S: Simd, R: Recurrence> {
 impl<'a, S: Simd, R: Recurrence> Batch<'a, S, R> {
     pub(super) const LANES: usize = Lanes::<S, R>::LEN;
 
+    /// The length of the lanes whose two streams fit in `bytes`.
+    pub(super) fn most_columns(bytes: usize) -> usize {
+        bytes / (2 * size_of::<Lanes<S, R>>())
+    }
+
     #[simd]
     pub(super) fn new(
         simd: S,

@@ -18,8 +18,8 @@ use crate::Letter;
 const LONG: usize = 5000;
 /// A longer query's column of vectors would fall out of the caches.
 const LONGEST_QUERY: usize = 1 << 16;
-/// The most that the traceback of one batch may take.
-const LATTICE_BYTES: usize = 32 << 20;
+/// The most that one batch may take, for its letters and again for its traceback.
+const BATCH_BYTES: usize = if cfg!(test) { 1 << 18 } else { 32 << 20 };
 /// Pairs with fewer cells in all are not worth waking other threads for.
 const PARALLEL_CELLS: usize = 1 << 22;
 
@@ -105,20 +105,23 @@ fn run_batches<S: Simd, R: Recurrence>(
     }
     let (rows, lanes) = (targets.a.len(), Batch::<S, R>::LANES);
     let lengths: Vec<_> = waiting.iter().map(|&target| targets.sequences[target].len()).collect();
-    let too_long = match settings.goal {
-        Goal::Score => 0,
-        Goal::Path => {
-            lengths.partition_point(|&length| Lattice::<S, R>::bytes(rows, length) > LATTICE_BYTES)
-        }
-    };
+    let most_columns = Batch::<S, R>::most_columns(BATCH_BYTES);
+    let too_long = lengths.partition_point(|&length| {
+        length > most_columns
+            || (settings.goal == Goal::Path && Lattice::<S, R>::bytes(rows, length) > BATCH_BYTES)
+    });
     let first = too_long + outliers(rows, &lengths[too_long..], lanes);
     if first < waiting.len() {
-        let at_once = if settings.goal == Goal::Path { lanes } else { waiting.len() };
-        let mut batch = Batch::new(simd, recurrence, targets, settings);
-        for chosen in waiting[first..].chunks(at_once) {
-            if !batch.solve(simd, chosen, outcomes) {
-                break;
-            }
+        let (mut batch, mut next) = (Batch::new(simd, recurrence, targets, settings), first);
+        while next < waiting.len() {
+            let per_lane =
+                if settings.goal == Goal::Path { 1 } else { most_columns / lengths[next] };
+            let chosen = &waiting[next..waiting.len().min(next + per_lane * lanes)];
+            next = if batch.solve(simd, chosen, outcomes) {
+                next + chosen.len()
+            } else {
+                waiting.len()
+            };
         }
     }
     first

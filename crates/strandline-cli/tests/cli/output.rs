@@ -15,6 +15,7 @@ fn a_failed_run_leaves_every_file_as_it_was() {
         2,
         "two outputs",
     );
+    folder.assert_refused("align good.fa -o absent/", 1, "absent/: ");
     assert_eq!((folder.read("old.tsv").as_str(), folder.file_count()), ("kept", 3));
 }
 

@@ -246,6 +246,14 @@ proptest! {
     }
 
     #[test]
+    fn a_short_query_against_more_than_a_batch_holds(seed: u64) {
+        let mut draw = Draw::new(seed);
+        let ((alphabet, letters), mode) = (draw.letters(), draw.pick(&Mode::ALL));
+        let (matrix, gaps) = draw.scores(&alphabet);
+        check(matrix, gaps, mode, &[draw.sequence(&letters, 1..4)], &draw.family(&letters, 70, 900..2200));
+    }
+
+    #[test]
     fn many_against_few(seed: u64) {
         check_shape(seed, (70, 2), 0..60);
     }
