@@ -1,5 +1,10 @@
 //! Trees and clustering.
 //!
+//! - [`DistanceAnalysis`] goes from an alignment to a tree with [`Bootstrap`] support.
+//! - [`distance_tree`] joins a [`DistanceMatrix`] by neighbour joining, BIONJ or linkage.
+//! - [`Tree`] reads and writes Newick, and is rerooted, pruned and compared.
+//! - [`Simulation`] evolves sequences along a tree.
+//!
 //! [`single_linkage`] turns the similarity scores of all pairs into a [`Dendrogram`], in O(n²)
 //! time. A dendrogram gives the clusters at any threshold, and a [`Tree`], which writes Newick.
 //! The scores come from a [`ScoreMatrix`], from a saved [`ScoreTable`], or from a callback
@@ -19,13 +24,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
+mod bootstrap;
 mod dendrogram;
 mod distance;
 mod linkage;
 mod matrix;
+mod simulate;
 mod table;
 mod tree;
 
+pub use analysis::{AnalysisError, DistanceAnalysis, InferredTree};
+pub use bootstrap::Bootstrap;
 pub use dendrogram::{Dendrogram, DendrogramError, Merge, Subtree};
 pub use distance::*;
 pub use linkage::{
@@ -33,5 +43,11 @@ pub use linkage::{
     single_linkage_by_row, single_linkage_of_sequences,
 };
 pub use matrix::{MatrixError, ScoreMatrix};
+pub use simulate::{
+    IndelLengths, Indels, MAX_SIMULATED_CELLS, Simulation, SimulationError, random_tree,
+};
 pub use table::{RowError, ScoreTable, TableError};
 pub use tree::*;
+
+/// The seed of every random method, unless another is given.
+pub const DEFAULT_SEED: u64 = 1;

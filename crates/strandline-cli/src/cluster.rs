@@ -6,14 +6,14 @@ use clap::Args;
 use serde_json::Value as Json;
 use strandline::align::{Decimal, Mode, Name};
 use strandline::phylo::{
-    Dendrogram, Method, ScoreTable, single_linkage, single_linkage_of_sequences,
+    Dendrogram, Method, ScoreTable, Tree, single_linkage, single_linkage_of_sequences,
 };
 use strandline::plot::DendrogramPlot;
 
 use crate::Common;
 use crate::failure::Failure;
 use crate::input::{Sequences, Source};
-use crate::output::{Output, json_name};
+use crate::output::{Outputs, json_name, newick_line};
 use crate::scoring::ScoringOptions;
 use crate::terminal::Progress;
 
@@ -48,37 +48,19 @@ struct Clustering {
 }
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
-    let open =
-        |path: &Option<PathBuf>| path.as_deref().map(|path| Output::open(Some(path))).transpose();
-    let (mut output, newick_output, svg_output) =
-        (Output::open(common.output.as_deref())?, open(&options.newick)?, open(&options.svg)?);
-    Output::check_distinct([&output].into_iter().chain(&newick_output).chain(&svg_output))?;
-
+    let outputs = Outputs::open(common, [&options.newick, &options.svg])?;
     let clustering = if options.scores { from_table(options)? } else { from_sequences(options)? };
-    let failure = |error| Failure::about(&options.seqs, error);
-    let mut files = Vec::new();
-    if let Some(output) = newick_output {
-        files.push((output, [clustering.newick().map_err(failure)?, b"\n".into()].concat()));
-    }
-    if let Some(output) = svg_output {
-        files.push((output, clustering.svg(options.threshold).map_err(failure)?.into()));
-    }
-    let text = match common.json {
-        true => clustering.json(options.threshold),
-        false => clustering.lines(options.threshold),
+    let render = || -> Rendered<_> {
+        let text = if common.json {
+            clustering.json(options.threshold)?
+        } else {
+            clustering.lines(options.threshold)?
+        };
+        let svg = options.svg.as_ref().map(|_| clustering.svg(options.threshold)).transpose()?;
+        Ok((text, [Some(newick_line(&clustering.tree()?)), svg.map(String::into_bytes)]))
     };
-    let text = text.map_err(failure)?;
-
-    for (output, bytes) in &mut files {
-        output.write(bytes)?;
-    }
-    // A reader that stops early, as `head` does, must not cost the user the other files.
-    match output.write(&text) {
-        Ok(()) | Err(Failure::OutputClosed) => {}
-        Err(failure) => return Err(failure),
-    }
-    files.into_iter().try_for_each(|(output, _)| output.finish())?;
-    output.finish()
+    let (text, files) = render().map_err(|error| Failure::about(&options.seqs, error))?;
+    outputs.finish(&text, files)
 }
 
 fn from_table(options: &Options) -> Result<Clustering, Failure> {
@@ -131,14 +113,14 @@ impl Clustering {
     fn json(&self, threshold: Option<Decimal>) -> Rendered<Vec<u8>> {
         let names = |cluster: Vec<&Name>| cluster.into_iter().map(json_name).collect::<Json>();
         let clusters: Json = self.clusters(threshold)?.into_iter().map(names).collect();
-        let tree = json_name(&self.newick()?.into());
+        let tree = json_name(&self.tree()?.to_newick().into());
         let threshold = threshold.map_or("null".into(), String::from);
         Ok(format!("{{\"threshold\":{threshold},\"clusters\":{clusters},\"tree\":{tree}}}\n")
             .into())
     }
 
-    fn newick(&self) -> Rendered<Vec<u8>> {
-        Ok(self.dendrogram.to_tree(&self.names)?.to_newick())
+    fn tree(&self) -> Rendered<Tree> {
+        Ok(self.dendrogram.to_tree(&self.names)?)
     }
 
     fn svg(&self, threshold: Option<Decimal>) -> Rendered<String> {

@@ -5,9 +5,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use strandline::align::io::{ReadError, SequenceFile, guess_alphabet};
-use strandline::align::{Alphabet, Record};
+use strandline::align::{Alphabet, MultipleAlignment, Name, Record};
 
 use crate::failure::Failure;
 use crate::terminal::note;
@@ -27,6 +28,10 @@ impl fmt::Display for Source {
 }
 
 impl Source {
+    pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
     pub(crate) fn parser() -> impl TypedValueParser<Value = Self> {
         PathBufValueParser::new().map(Self)
     }
@@ -49,6 +54,22 @@ impl Source {
             false => Box::new(File::open(&self.0).map_err(|error| Failure::about(self, error))?),
         };
         reader(bytes).map_err(|error| Failure::about(self, error))
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum AlphabetName {
+    #[value(alias = "rna")]
+    Dna,
+    Protein,
+}
+
+impl From<AlphabetName> for Alphabet {
+    fn from(name: AlphabetName) -> Self {
+        match name {
+            AlphabetName::Dna => Self::dna(),
+            AlphabetName::Protein => Self::protein(),
+        }
     }
 }
 
@@ -77,11 +98,27 @@ impl<'a> Sequences<'a> {
         self.0.iter().try_for_each(check)
     }
 
-    /// The alphabet that the letters suggest, or the one `implied` by an option, if they allow it.
-    pub(crate) fn guess_alphabet(
+    pub(crate) fn are_aligned(&self) -> bool {
+        self.0.iter().all(|(_, file)| file.is_aligned())
+    }
+
+    /// The alphabet that is `given`, or `implied` by the named option, or else guessed.
+    pub(crate) fn alphabet(
         &self,
+        given: Option<AlphabetName>,
         implied: Option<(&Alphabet, &str)>,
     ) -> Result<Alphabet, Failure> {
+        match (given.map(Alphabet::from), implied) {
+            (Some(given), Some((implied, option))) if given != *implied => Err(Failure::Usage(
+                format!("--alphabet says {given}, but {option} is for {implied}"),
+            )),
+            (Some(given), _) => Ok(given),
+            (None, _) => self.guess_alphabet(implied),
+        }
+    }
+
+    /// The alphabet that the letters suggest, or the one `implied` by an option, if they allow it.
+    fn guess_alphabet(&self, implied: Option<(&Alphabet, &str)>) -> Result<Alphabet, Failure> {
         let refuse = |cause| {
             Failure::about(self.label(), format!("{cause}; --alphabet overrides this check"))
         };
@@ -106,26 +143,53 @@ impl<'a> Sequences<'a> {
     pub(crate) fn into_records(self, alphabet: &Alphabet) -> Result<Vec<Vec<Record>>, Failure> {
         let had_gaps = self.0.iter().any(|(_, file)| file.has_gaps());
         let encode = |(source, file): (_, SequenceFile)| {
-            file.into_records(alphabet).map_err(|error| match &error {
-                ReadError::ForeignLetter { character, .. } if character.is_ascii_alphabetic() => {
-                    Failure::about(source, format!("{error}; for protein, give --alphabet protein"))
-                }
-                _ => Failure::about(source, error),
-            })
+            file.into_records(alphabet).map_err(|error| refusal(source, error))
         };
         let files: Vec<_> = self.0.into_iter().map(encode).collect::<Result<_, _>>()?;
         if had_gaps {
-            note("removed the gaps ('-' and '.') from the input before aligning");
+            note("removed the gaps ('-' and '.') from the input");
         }
-        let mut empty = files.iter().flatten().filter(|record| record.sequence.is_empty());
-        if let Some(first) = empty.next() {
-            match empty.count() {
-                0 => note(format_args!("record {:?} has no letters", first.name)),
-                others => {
-                    note(format_args!("record {:?} and {others} more have no letters", first.name))
-                }
-            }
-        }
+        note_empty(
+            files
+                .iter()
+                .flatten()
+                .filter(|record| record.sequence.is_empty())
+                .map(|record| &record.name),
+        );
         Ok(files)
+    }
+
+    /// The first file as an alignment.
+    pub(crate) fn into_alignment(
+        mut self,
+        alphabet: &Alphabet,
+    ) -> Result<MultipleAlignment, Failure> {
+        let (source, file) = self.0.remove(0);
+        let alignment = file.into_alignment(alphabet).map_err(|error| refusal(source, error))?;
+        let empty = alignment
+            .rows()
+            .iter()
+            .filter(|row| row.cells().iter().all(|cell| cell.letter().is_none()));
+        note_empty(empty.map(|row| row.name()));
+        Ok(alignment)
+    }
+}
+
+fn refusal(source: &Source, error: ReadError) -> Failure {
+    match &error {
+        ReadError::ForeignLetter { character, .. } if character.is_ascii_alphabetic() => {
+            Failure::about(source, format!("{error}; for protein, give --alphabet protein"))
+        }
+        _ => Failure::about(source, error),
+    }
+}
+
+fn note_empty<'a>(mut names: impl Iterator<Item = &'a Name>) {
+    match (names.next(), names.count()) {
+        (None, _) => {}
+        (Some(first), 0) => note(format_args!("record {first:?} has no letters")),
+        (Some(first), others) => {
+            note(format_args!("record {first:?} and {others} more have no letters"))
+        }
     }
 }

@@ -2,11 +2,17 @@
 
 mod align;
 mod cluster;
+mod convert;
+mod dist;
 mod failure;
+mod format;
 mod input;
+mod model;
 mod output;
 mod scoring;
+mod simulate;
 mod terminal;
+mod tree;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -29,6 +35,10 @@ struct Cli {
 enum Command {
     Align(align::Options),
     Cluster(cluster::Options),
+    Dist(dist::Options),
+    Tree(tree::Options),
+    Convert(convert::Options),
+    Simulate(simulate::Options),
 }
 
 /// The options of every command.
@@ -51,6 +61,10 @@ fn main() -> ExitCode {
     let run = || match command {
         Command::Align(options) => align::run(&options, &common),
         Command::Cluster(options) => cluster::run(&options, &common),
+        Command::Dist(options) => dist::run(&options, &common),
+        Command::Tree(options) => tree::run(&options, &common),
+        Command::Convert(options) => convert::run(&options, &common),
+        Command::Simulate(options) => simulate::run(&options, &common),
     };
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(common.threads.map_or(0, usize::from)).build();

@@ -1,11 +1,14 @@
 //! Where results go.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use strandline::align::Name;
+use strandline::phylo::Tree;
 
+use crate::Common;
 use crate::failure::Failure;
 
 /// Standard output, a device, or a file that appears only on [`finish`](Self::finish).
@@ -37,31 +40,26 @@ impl Output {
         Ok(Self { label, sink })
     }
 
-    /// Refuses outputs of which one would replace another.
-    pub(crate) fn check_distinct<'a>(
-        outputs: impl IntoIterator<Item = &'a Self>,
-    ) -> Result<(), Failure> {
-        let mut targets = Vec::new();
-        for output in outputs {
-            if let Sink::File { target, .. } = &output.sink {
-                if targets.contains(&target) {
-                    return Err(Failure::Usage(format!(
-                        "{} is named for two outputs",
-                        output.label
-                    )));
-                }
-                targets.push(target);
-            }
+    fn target(&self) -> Option<&Path> {
+        match &self.sink {
+            Sink::Stream(_) => None,
+            Sink::File { target, .. } => Some(target),
         }
-        Ok(())
     }
 
-    /// Not buffered: give it large pieces.
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
-        let written = match &mut self.sink {
-            Sink::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
-            Sink::File { draft, .. } => draft.write_all(bytes),
-        };
+        self.write_with(|sink| sink.write_all(bytes))
+    }
+
+    pub(crate) fn write_with(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let mut sink = BufWriter::new(match &mut self.sink {
+            Sink::Stream(stream) => stream as &mut dyn Write,
+            Sink::File { draft, .. } => draft,
+        });
+        let written = write(&mut sink).and_then(|()| sink.flush());
         written.map_err(|error| match error.kind() {
             io::ErrorKind::BrokenPipe => Failure::OutputClosed,
             _ => Failure::about(&self.label, error),
@@ -71,6 +69,49 @@ impl Output {
     pub(crate) fn finish(self) -> Result<(), Failure> {
         let Sink::File { draft, target } = self.sink else { return Ok(()) };
         publish(draft, &target).map_err(|error| Failure::about(self.label, error))
+    }
+}
+
+/// The main output, and those of `N` options that may name further files.
+pub(crate) struct Outputs<const N: usize> {
+    main: Output,
+    extra: Vec<Option<Output>>,
+}
+
+impl<const N: usize> Outputs<N> {
+    /// Also refuses outputs of which one would replace another.
+    pub(crate) fn open(common: &Common, paths: [&Option<PathBuf>; N]) -> Result<Self, Failure> {
+        let main = Output::open(common.output.as_deref())?;
+        let open = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| Output::open(Some(path))).transpose()
+        };
+        let extra: Vec<_> = paths.into_iter().map(open).collect::<Result<_, _>>()?;
+        let mut targets = HashSet::new();
+        let all: Vec<_> = extra.iter().flatten().chain([&main]).collect();
+        if let Some(repeated) =
+            all.iter().find(|output| output.target().is_some_and(|target| !targets.insert(target)))
+        {
+            return Err(Failure::Usage(format!("{} is named for two outputs", repeated.label)));
+        }
+        Ok(Self { main, extra })
+    }
+
+    /// No file appears before all are written.
+    pub(crate) fn finish(self, main: &[u8], extra: [Option<Vec<u8>>; N]) -> Result<(), Failure> {
+        let extra = self
+            .extra
+            .into_iter()
+            .zip(&extra)
+            .filter_map(|(output, bytes)| output.zip(bytes.as_deref()));
+        let mut all: Vec<_> = extra.chain([(self.main, main)]).collect();
+        for (output, bytes) in &mut all {
+            // A reader that stops early, as `head` does, must not cost the user the other files.
+            match output.write(bytes) {
+                Ok(()) | Err(Failure::OutputClosed) => {}
+                Err(failure) => return Err(failure),
+            }
+        }
+        all.into_iter().try_for_each(|(output, _)| output.finish())
     }
 }
 
@@ -120,4 +161,8 @@ fn publish(mut draft: File, target: &Path) -> io::Result<()> {
 /// A name as a JSON string.
 pub(crate) fn json_name(name: &Name) -> serde_json::Value {
     name.to_string().into()
+}
+
+pub(crate) fn newick_line(tree: &Tree) -> Vec<u8> {
+    [tree.to_newick(), b"\n".into()].concat()
 }

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use strandline::align::{
     Aligner, Alphabet, Decimal, GapCost, GapError, Matrix, Mode, Record, StandardMatrix,
 };
 
 use crate::failure::Failure;
-use crate::input::{Sequences, Source};
+use crate::input::{AlphabetName, Sequences, Source};
 use crate::terminal::note;
 
 #[derive(Args)]
@@ -36,22 +36,6 @@ pub(crate) struct ScoringOptions {
     alphabet: Option<AlphabetName>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum AlphabetName {
-    #[value(alias = "rna")]
-    Dna,
-    Protein,
-}
-
-impl From<AlphabetName> for Alphabet {
-    fn from(name: AlphabetName) -> Self {
-        match name {
-            AlphabetName::Dna => Self::dna(),
-            AlphabetName::Protein => Self::protein(),
-        }
-    }
-}
-
 /// An aligner, with the name of its scores.
 pub(crate) struct Scheme {
     pub(crate) aligner: Aligner,
@@ -73,15 +57,7 @@ impl ScoringOptions {
     ) -> Result<(Scheme, Vec<Vec<Record>>), Failure> {
         let given = self.matrix.as_ref().map(load_matrix).transpose()?;
         let implied = given.as_ref().map(|(matrix, name)| (matrix.alphabet(), name.as_str()));
-        let alphabet = match (self.alphabet.map(Alphabet::from), implied) {
-            (Some(alphabet), Some((implied, name))) if alphabet != *implied => {
-                return Err(Failure::Usage(format!(
-                    "--alphabet says {alphabet}, but {name} is for {implied}"
-                )));
-            }
-            (Some(alphabet), _) => alphabet,
-            (None, _) => sequences.guess_alphabet(implied)?,
-        };
+        let alphabet = sequences.alphabet(self.alphabet, implied)?;
 
         let (standard, open, extend) = match alphabet == Alphabet::dna() {
             true => (StandardMatrix::Ednafull, 16, 4),

@@ -3,6 +3,7 @@
 //! | Module and feature | Crate | What it does |
 //! | --- | --- | --- |
 //! | `align` | `seqalign-core` | Sequences, their files, and exact pairwise alignment |
+//! | `models` | `mutation-models` | Substitution models, gap laws and distances |
 //! | `phylo` | `strandline-phylo` | Trees and clustering |
 //! | `plot` | `strandline-plot` | Pictures of whichever subjects are on |
 //!
@@ -28,6 +29,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "models")]
+pub use mutation_models as models;
 #[cfg(feature = "phylo")]
 pub use phylo;
 #[cfg(feature = "align")]

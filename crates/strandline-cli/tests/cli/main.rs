@@ -3,6 +3,7 @@
 mod align;
 mod cluster;
 mod output;
+mod trees;
 
 use std::io::Write;
 use std::path::Path;

@@ -1,0 +1,64 @@
+//! Felsenstein's bootstrap, for any method that makes a tree from an alignment.
+
+use std::ops::ControlFlow;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+use seqalign_core::MultipleAlignment;
+
+use crate::{Cancelled, DEFAULT_SEED, LeafError, SupportCounter, Tree};
+
+/// With more rows than this, one replicate for each thread is memory enough.
+const FEW_ROWS: usize = 300;
+
+/// How many resampled alignments to draw, and from what seed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Bootstrap {
+    /// 100 by default.
+    pub replicates: u32,
+    /// Each replicate has its own stream of random numbers from this seed.
+    pub seed: u64,
+}
+
+impl Default for Bootstrap {
+    fn default() -> Self {
+        Self { replicates: 100, seed: DEFAULT_SEED }
+    }
+}
+
+impl Bootstrap {
+    /// The replicate with this number: as many columns as the alignment has, drawn with replacement.
+    pub fn replicate(&self, alignment: &MultipleAlignment, number: u32) -> MultipleAlignment {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(number.into());
+        let mut columns: Vec<_> =
+            (0..alignment.columns()).map(|_| random.random_range(0..alignment.columns())).collect();
+        columns.sort_unstable();
+        alignment.select_columns(&columns).expect("the columns are the alignment's own")
+    }
+
+    /// `tree` with, as each inner label, the percentage of replicates whose tree has that split.
+    ///
+    /// `build` makes a replicate's tree, on the caller's rayon pool. `progress` hears of replicates.
+    pub fn support<E: From<LeafError> + From<Cancelled> + Send>(
+        &self,
+        tree: &Tree,
+        alignment: &MultipleAlignment,
+        build: impl Fn(&MultipleAlignment) -> Result<Tree, E> + Sync,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Tree, E> {
+        let counter = SupportCounter::new(tree)?;
+        let count = |number| Ok(counter.add(&build(&self.replicate(alignment, number))?)?);
+        let at_once =
+            rayon::current_num_threads() * if alignment.rows().len() > FEW_ROWS { 1 } else { 8 };
+        for first in (0..self.replicates).step_by(at_once) {
+            let end = self.replicates.min(first.saturating_add(at_once as u32));
+            let outcomes: Vec<Result<(), E>> = (first..end).into_par_iter().map(count).collect();
+            outcomes.into_iter().try_for_each(|outcome| outcome)?;
+            progress(end.into(), self.replicates.into()).continue_value().ok_or(Cancelled)?;
+        }
+        Ok(counter.labelled_tree())
+    }
+}

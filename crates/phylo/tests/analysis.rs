@@ -1,0 +1,100 @@
+//! From simulated alignments to their trees, with support.
+
+use phylo::{Bootstrap, DistanceAnalysis, IndelLengths, Indels, Simulation, Tree, random_tree};
+use seqalign_core::{Alphabet, MultipleAlignment, no_progress};
+
+fn labels(tree: &Tree) -> Vec<u32> {
+    let inner = tree.preorder().filter(|node| !node.is_leaf());
+    inner.filter_map(|node| node.name()).map(|label| label.to_string().parse().unwrap()).collect()
+}
+
+fn total_length(tree: &Tree) -> f64 {
+    tree.preorder().filter_map(|node| node.length()).sum()
+}
+
+#[test]
+fn a_long_alignment_gives_back_its_tree() {
+    let mut truth = random_tree(20, 0.05, 1).unwrap();
+    for (id, length) in truth.clone().preorder().map(|node| (node.id(), node.length())) {
+        truth.set_length(id, length.map(|length| length + 0.02)).unwrap();
+    }
+    let indels = Some(Indels {
+        insertion_rate: 0.02,
+        deletion_rate: 0.02,
+        lengths: IndelLengths::Geometric { mean: 3.0 },
+    });
+    for (model, unknown) in [("HKY{4}+F{0.3,0.2,0.15,0.35}+G4{0.7}", "HKY+G"), ("WAG", "WAG")] {
+        let simulation = Simulation { indels, ..Simulation::new(model.parse().unwrap(), 30_000) };
+        let alignment = simulation.run(&truth, no_progress).unwrap();
+        let fitted =
+            unknown.parse::<mutation_models::ModelSpec>().unwrap().fit(&alignment).unwrap();
+        for least_squares in [false, true] {
+            let analysis =
+                DistanceAnalysis { least_squares, ..DistanceAnalysis::new(fitted.clone()) };
+            let found = analysis.tree(&alignment, no_progress).unwrap();
+            assert_eq!(
+                (found.tree.robinson_foulds(&truth).unwrap(), found.saturated_pairs),
+                (0, 0)
+            );
+            assert!(
+                (total_length(&found.tree) / total_length(&truth) - 1.0).abs() < 0.05,
+                "{model}"
+            );
+        }
+    }
+}
+
+#[test]
+fn support_is_the_chance_of_drawing_the_evidence() {
+    // One column in 50 joins a with b. A replicate has it with chance 1 - (49/50)^50 = 63.6%.
+    let rows = [("a", "C"), ("b", "C"), ("c", "A"), ("d", "A")]
+        .map(|(name, first)| (name, first.to_owned() + &"A".repeat(49)));
+    let alignment = MultipleAlignment::new(&Alphabet::dna(), rows).unwrap();
+    let analysis = DistanceAnalysis::new("JC".parse().unwrap());
+    let tree = analysis.tree(&alignment, no_progress).unwrap().tree;
+    let supported = analysis
+        .support(&tree, &alignment, Bootstrap { replicates: 4000, seed: 1 }, no_progress)
+        .unwrap();
+    // The standard error is 0.76%.
+    assert!(matches!(labels(&supported)[..], [61..=66]), "{:?}", labels(&supported));
+}
+
+#[test]
+fn support_depends_on_the_seed_and_not_on_the_threads() {
+    let analysis = DistanceAnalysis::new("JC".parse().unwrap());
+    let simulation = Simulation::new(analysis.model.clone(), 60);
+    let alignment = simulation.run(&random_tree(15, 0.05, 1).unwrap(), no_progress).unwrap();
+    let tree = analysis.tree(&alignment, no_progress).unwrap().tree;
+    let support = |threads, seed| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            analysis
+                .support(&tree, &alignment, Bootstrap { replicates: 50, seed }, no_progress)
+                .unwrap()
+        })
+    };
+    assert_eq!(labels(&support(1, 7)).len(), 12);
+    assert_eq!(support(1, 7), support(3, 7));
+    assert_ne!(support(1, 7), support(1, 8));
+}
+
+#[test]
+fn a_pair_without_shared_sites_is_reported_and_still_placed() {
+    let rows =
+        [("whole", "ACGTACGT"), ("head", "A-------"), ("tail", "----ACGT"), ("other", "ACGTACGA")];
+    let alignment = MultipleAlignment::new(&Alphabet::dna(), rows).unwrap();
+    let analysis = DistanceAnalysis::new("JC".parse().unwrap());
+    let found = analysis.tree(&alignment, no_progress).unwrap();
+    assert_eq!(
+        (found.saturated_pairs, found.first_saturated, found.tree.leaves().count()),
+        (1, Some((1, 2)), 4)
+    );
+    // A third of the replicates leave `head` without a letter.
+    assert_eq!(
+        labels(
+            &analysis.support(&found.tree, &alignment, Bootstrap::default(), no_progress).unwrap()
+        )
+        .len(),
+        1
+    );
+}

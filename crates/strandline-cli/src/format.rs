@@ -1,0 +1,99 @@
+//! The options that choose a format for an alignment.
+
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+use strandline::align::io::{AlignmentFormat, write_alignment, write_fasta};
+use strandline::align::{MultipleAlignment, Name, Record};
+
+use crate::Common;
+use crate::failure::Failure;
+use crate::output::json_name;
+use crate::terminal::note;
+
+#[derive(Args)]
+#[group(id = "formatting")]
+pub(crate) struct FormatOptions {
+    /// The format to write [default: by the ending of --output, else fasta]
+    #[arg(long, conflicts_with = "json", ignore_case = true)]
+    format: Option<Format>,
+    /// Write PHYLIP in blocks of 60 columns
+    #[arg(long, conflicts_with = "json")]
+    interleaved: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Fasta,
+    Clustal,
+    Stockholm,
+    /// Names of any length
+    Phylip,
+    /// Names of up to ten bytes
+    PhylipStrict,
+}
+
+impl Format {
+    fn of_file(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "aln" | "clw" | "clustal" => Some(Self::Clustal),
+            "sto" | "stk" | "stockholm" => Some(Self::Stockholm),
+            "phy" | "phylip" => Some(Self::Phylip),
+            _ => None,
+        }
+    }
+}
+
+impl FormatOptions {
+    /// The format, or `None` for JSON.
+    pub(crate) fn choose(&self, common: &Common) -> Result<Option<AlignmentFormat>, Failure> {
+        let interleaved = self.interleaved;
+        let format = match self.format.or_else(|| Format::of_file(common.output.as_ref()?)) {
+            Some(Format::Phylip) => AlignmentFormat::Phylip { strict: false, interleaved },
+            Some(Format::PhylipStrict) => AlignmentFormat::Phylip { strict: true, interleaved },
+            _ if interleaved => {
+                return Err(Failure::Usage("--interleaved needs a PHYLIP --format".into()));
+            }
+            Some(Format::Clustal) => AlignmentFormat::Clustal,
+            Some(Format::Stockholm) => AlignmentFormat::Stockholm,
+            Some(Format::Fasta) | None => AlignmentFormat::Fasta,
+        };
+        Ok((!common.json).then_some(format))
+    }
+}
+
+pub(crate) fn alignment_text(
+    alignment: &MultipleAlignment,
+    format: Option<AlignmentFormat>,
+) -> Result<Vec<u8>, Failure> {
+    let Some(format) = format else {
+        return Ok(json_object(alignment.rows().iter().map(|row| (row.name(), row.as_str()))));
+    };
+    let mut text = Vec::new();
+    write_alignment(&mut text, alignment, format)
+        .map_err(|error| Failure::about("--format", error))?;
+    if let Some(row) = alignment.rows().iter().find(|row| format.spell(row.name()) != *row.name()) {
+        note(format_args!(
+            "this format has no blanks in names, so {:?} is written {:?}",
+            row.name(),
+            format.spell(row.name())
+        ));
+    }
+    Ok(text)
+}
+
+pub(crate) fn fasta_text(records: &[Record]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for record in records {
+        write_fasta(&mut text, &record.header, record.sequence.as_str())
+            .expect("a vector takes any bytes");
+    }
+    text
+}
+
+/// Name to sequence, in order, as the commands read it.
+pub(crate) fn json_object<'a>(rows: impl Iterator<Item = (&'a Name, &'a str)>) -> Vec<u8> {
+    let members: Vec<_> =
+        rows.map(|(name, letters)| format!("{}:\"{letters}\"", json_name(name))).collect();
+    format!("{{\n{}\n}}\n", members.join(",\n")).into()
+}
