@@ -50,6 +50,16 @@ impl<'b> Equations<'b> {
         Self { branches, weights, weight_sums, observed: observed.across }
     }
 
+    /// How far rounding can put each side off. The pairs below a branch are added, then taken away.
+    pub(super) fn rounding(&self) -> Vec<f64> {
+        let mut errors = vec![0.0; self.branches.count()];
+        for (branch, &parent) in self.branches.parents.iter().enumerate().skip(1).rev() {
+            errors[branch] += 8.0 * f64::EPSILON * self.observed[branch].abs();
+            errors[parent] += errors[branch];
+        }
+        errors
+    }
+
     /// The left-hand side: the weighted path lengths across each branch.
     pub(super) fn predict(&self, lengths: &[f64]) -> Vec<f64> {
         let branches = self.branches;

@@ -48,11 +48,15 @@ impl Solver<'_> {
     fn fit_non_negative(&mut self, precision: f64) -> Result<(), LeastSquaresError> {
         let (branches, weights) = (self.equations.branches, &self.equations.weight_sums.across);
         let (mut fewest, mut failures, doubt) = (usize::MAX, 0, DOUBT * precision);
+        let rounding = self.equations.rounding();
         loop {
             let residual = self.fit_free(precision)?;
             let is_wrong = |&branch: &usize| match self.is_free[branch] {
                 true => self.lengths[branch] < -doubt,
-                false => branches.is_unknown(branch) && residual[branch] > doubt * weights[branch],
+                false => {
+                    branches.is_unknown(branch)
+                        && residual[branch] > doubt * weights[branch] + rounding[branch]
+                }
             };
             let mut wrong: Vec<_> = (0..branches.count()).filter(is_wrong).collect();
             if wrong.is_empty() {
