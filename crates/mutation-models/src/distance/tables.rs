@@ -16,7 +16,7 @@ use crate::{Model, RateClass, RateMatrix, optimise};
 const NODES: usize = 48;
 const SPACING: f64 = 0.5;
 /// A polynomial's terms. Its argument runs from -1 at the next shorter node to 1 at the next longer.
-const TERMS: usize = 16;
+const TERMS: usize = 18;
 /// What rounding may add to the log-likelihood of a site.
 const NOISE: f64 = 1e-12;
 

@@ -3,7 +3,7 @@
 use nalgebra::{Complex, DMatrix};
 
 /// The product of square matrices. It rounds alike on every CPU, which nalgebra's does not.
-pub(super) fn product(left: &DMatrix<f64>, right: &DMatrix<f64>) -> DMatrix<f64> {
+pub(crate) fn product(left: &DMatrix<f64>, right: &DMatrix<f64>) -> DMatrix<f64> {
     let size = left.nrows();
     let mut sums = vec![0.0; size * size];
     for (sums, weights) in sums.chunks_exact_mut(size).zip(right.as_slice().chunks_exact(size)) {

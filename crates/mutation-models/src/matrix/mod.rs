@@ -7,6 +7,7 @@ mod spectrum;
 #[cfg(feature = "serde")]
 mod stored;
 
+pub(crate) use functions::product;
 pub use mutation::MutationMatrix;
 use nalgebra::DMatrix;
 pub use rates::RateMatrix;

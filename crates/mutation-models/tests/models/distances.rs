@@ -81,6 +81,26 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn extreme_models_give_usable_numbers(
+        base in prop::sample::select(&["GTR", "UNREST"]),
+        rates in prop::collection::vec(prop::sample::select(&["0", "1e-300", "1e-9", "1", "1e9"]), 11),
+        sites in prop::sample::select(&["", "+I{0.9999}", "+G4{0.01}"]),
+        a in "[ACGTRN]{6}",
+        b in "[ACGTRN]{6}",
+    ) {
+        let (count, frequencies) = if base == "GTR" { (5, "+F{1e-9,0.001,0.5,0.5}") } else { (11, "") };
+        let text = format!("{base}{{{}}}{frequencies}{sites}", rates[..count].join(","));
+        prop_assume!(text.parse::<Model>().is_ok());
+        let Estimate { distance, variance } = estimate(&text, &a, &b);
+        prop_assert!((0.0..=MAX_DISTANCE).contains(&distance));
+        prop_assert!(variance as f32 > 0.0 && variance <= MAX_VARIANCE);
+    }
+}
+
 #[test]
 fn jukes_and_cantor_have_a_formula() {
     let sites = 200_000;
@@ -129,10 +149,9 @@ fn edge_cases_have_usable_values() {
     assert_eq!(estimate("JC", "ACGT", "CGTA"), saturated);
     assert_eq!(estimate("F81+F{0.97,0.01,0.01,0.01}", "ACGT", "CGTA"), saturated);
     assert_eq!(estimate("JC", "AGT", "RRU").distance, 0.0);
-    assert_eq!(
-        estimate("JC", "AAAAAAAAC", "AAAAAAAAR").distance,
-        estimate("JC", "AAAAAAAAC", "AAAAAAAAG").distance
-    );
+    // Under JC, C becomes R twice as often as it becomes G, at any distance.
+    let [to_r, to_g] = ["AAAR", "AAAG"].map(|b| estimate("JC", "AAAC", b).distance);
+    assert_near(to_r, to_g, 1e-12);
 }
 
 #[test]

@@ -5,29 +5,31 @@ use std::path::Path;
 use std::process::Command;
 
 use mutation_models::{AllPairs, Model};
-use seqalign_core::{Alphabet, MultipleAlignment, io, no_progress};
+use seqalign_core::{Alphabet, Cell, MultipleAlignment, Row, io, no_progress};
 
-use crate::{assert_near, model};
+use crate::{assert_near, model, rows};
 
 const GTR: &str = "GTR{1.5,4,0.8,1.2,5}+F{0.3,0.2,0.15,0.35}";
 
-/// The first rows of a data set. IQ-TREE's distances skip ambiguity codes, so those become gaps.
-fn unambiguous(name: &str, alphabet: &Alphabet) -> MultipleAlignment {
+fn first_rows(name: &str, alphabet: &Alphabet) -> MultipleAlignment {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/phylo");
     let file = File::open(data.join(name).with_extension("fasta")).unwrap();
     let alignment = io::read_alignment(file, alphabet).unwrap();
+    rows(alphabet, &Vec::from_iter(alignment.rows().iter().take(20).map(Row::as_str)))
+}
+
+/// IQ-TREE's distances skip ambiguity codes, as ours do gaps.
+fn without_ambiguity(alignment: &MultipleAlignment) -> MultipleAlignment {
+    let alphabet = alignment.alphabet();
     let states = &alphabet.symbols().as_bytes()[..alphabet.states()];
-    let texts = alignment.rows().iter().take(20).map(|row| {
-        Vec::from_iter(
-            row.cells().iter().map(|cell| *states.get(usize::from(cell.code())).unwrap_or(&b'-')),
-        )
-    });
-    crate::rows(alphabet, &texts.collect::<Vec<_>>())
+    let symbol = |cell: &Cell| *states.get(usize::from(cell.code())).unwrap_or(&b'-');
+    let text = |row: &Row| Vec::from_iter(row.cells().iter().map(symbol));
+    rows(alphabet, &Vec::from_iter(alignment.rows().iter().map(text)))
 }
 
 fn iqtree_distances(model: &Model, alignment: &MultipleAlignment) -> Vec<Vec<f64>> {
     let folder = tempfile::tempdir().unwrap();
-    let record = |row: &seqalign_core::Row| format!(">s{}\n{}\n", row.name(), row.as_str());
+    let record = |row: &Row| format!(">s{}\n{}\n", row.name(), row.as_str());
     fs::write(folder.path().join("in"), String::from_iter(alignment.rows().iter().map(record)))
         .unwrap();
     let kind = if *model.alphabet() == Alphabet::dna() { "DNA" } else { "AA" };
@@ -59,12 +61,22 @@ fn distances_are_iqtrees() {
         ("prot140", "LG+G4{0.7}"),
     ] {
         let model = model(text);
-        let alignment = unambiguous(name, model.alphabet());
+        let alignment = first_rows(name, model.alphabet());
         let theirs = iqtree_distances(&model, &alignment);
-        let ours = AllPairs::new(&model, &alignment).run(no_progress).unwrap();
+        let ours = AllPairs::new(&model, &without_ambiguity(&alignment)).run(no_progress).unwrap();
         let gap = |((a, b), ours): ((usize, usize), &f64)| (ours - theirs[a][b]).abs();
         let largest = ours.pairs().zip(&ours.distances).map(gap).max_by(f64::total_cmp).unwrap();
-        println!("{name} {text}: {largest:e}");
-        assert_near(largest, 0.0, 2e-5);
+        assert_near(largest, 0.0, 2e-6);
+    }
+}
+
+#[test]
+#[ignore = "needs iqtree2, and alignments that are not in the repository"]
+fn without_gamma_iqtree_leaves_out_the_division_by_the_varying_share() {
+    let (model, alignment) = (model("K80{4}+I{0.2}"), first_rows("vert17", &Alphabet::dna()));
+    let theirs = iqtree_distances(&model, &alignment);
+    let ours = AllPairs::new(&model, &alignment).run(no_progress).unwrap();
+    for ((a, b), ours) in ours.pairs().zip(&ours.distances) {
+        assert_near(ours / 0.8, theirs[a][b], 2e-6);
     }
 }

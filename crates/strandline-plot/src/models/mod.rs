@@ -1,1 +1,6 @@
 //! Pictures of mutation models.
+
+mod curve;
+mod likelihood;
+
+pub use likelihood::LikelihoodPlot;

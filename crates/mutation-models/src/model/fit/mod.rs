@@ -1,6 +1,7 @@
 //! Estimating a model's open values without a tree.
 
 mod census;
+mod star;
 mod triplets;
 
 use seqalign_core::MultipleAlignment;

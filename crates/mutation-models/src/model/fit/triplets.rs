@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use nalgebra::Vector3;
 use rayon::prelude::*;
 use seqalign_core::MultipleAlignment;
 
+use super::star::{self, Pattern};
 use crate::Model;
 use crate::distance::{Count, Tables};
 
@@ -20,7 +22,7 @@ pub(super) struct Sample {
 
 /// The columns in which three rows all have an unambiguous letter.
 struct Triplet {
-    patterns: Vec<([usize; 3], u32)>,
+    patterns: Vec<Pattern>,
     /// The counts of each [`OPPOSITE`] pair.
     pairs: [Vec<Count>; 3],
 }
@@ -73,32 +75,14 @@ impl Triplet {
         Self { patterns, pairs }
     }
 
-    /// On the star whose branches add up to the three distances under the same model.
+    /// At the best branch lengths, starting from those that add up to the three distances.
     fn ln_likelihood(&self, model: &Model, tables: &Tables) -> f64 {
         let distances = self.pairs.each_ref().map(|counts| tables.estimate(counts).distance);
-        let branch = |leaf: usize| {
+        let branches = Vector3::from_fn(|leaf, _| {
             let [a, b] = OPPOSITE[leaf];
             ((distances[a] + distances[b] - distances[leaf]) / 2.0).max(0.0)
-        };
-        let frequencies = model.frequencies();
-        let states = frequencies.len();
-        let invariant = |&([a, b, c], _): &([usize; 3], u32)| {
-            if a == b && b == c { model.invariant_share() * frequencies[a] } else { 0.0 }
-        };
-        let mut chances: Vec<_> = self.patterns.iter().map(invariant).collect();
-        for class in model.rate_classes() {
-            let steps = [0, 1, 2].map(|i| model.rate_matrix().exponential(class.rate * branch(i)));
-            for (chance, (pattern, _)) in chances.iter_mut().zip(&self.patterns) {
-                let [a, b, c] =
-                    [0, 1, 2].map(|i| &steps[i].as_slice()[pattern[i] * states..][..states]);
-                let by_centre = (0..states).map(|x| frequencies[x] * a[x] * b[x] * c[x]);
-                *chance += class.weight * by_centre.sum::<f64>();
-            }
-        }
-        let terms = chances.iter().zip(&self.patterns);
-        terms
-            .map(|(chance, &(_, sites))| f64::from(sites) * chance.max(f64::MIN_POSITIVE).ln())
-            .sum()
+        });
+        star::best_ln_likelihood(model, &self.patterns, branches)
     }
 }
 
