@@ -16,6 +16,8 @@ pub use spectrum::Spectrum;
 
 /// How far a row's sum may be off, relative to its size. Printed matrices are rounded.
 const ROW_SUM_TOLERANCE: f64 = 1e-3;
+/// The limit on rates and on distances, which keeps their products finite.
+const LARGEST: f64 = 1e100;
 
 /// Why a matrix cannot be made.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -40,7 +42,7 @@ pub enum RateError {
 
 pub(crate) fn check_distance(distance: f64) -> Result<f64, RateError> {
     let error = RateError::OutOfRange { what: "distance", value: distance };
-    (0.0..=1e100).contains(&distance).then_some(distance).ok_or(error)
+    (0.0..=LARGEST).contains(&distance).then_some(distance).ok_or(error)
 }
 
 fn symbol(alphabet: &Alphabet, state: usize) -> char {
@@ -66,7 +68,7 @@ fn check_rows(alphabet: &Alphabet, matrix: &DMatrix<f64>, expected: f64) -> Resu
         let from = symbol(alphabet, index);
         for (to, &value) in row.iter().enumerate() {
             let may_be_negative = to == index && expected == 0.0;
-            if !value.is_finite() || value.abs() > 1e100 || (value < 0.0 && !may_be_negative) {
+            if !value.is_finite() || value.abs() > LARGEST || (value < 0.0 && !may_be_negative) {
                 return Err(RateError::Entry { from, to: symbol(alphabet, to), value });
             }
         }

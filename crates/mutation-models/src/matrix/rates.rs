@@ -3,7 +3,9 @@
 use nalgebra::{Complex, DMatrix};
 use seqalign_core::Alphabet;
 
-use super::{MutationMatrix, RateError, Spectrum, check_distance, check_rows, functions, square};
+use super::{
+    LARGEST, MutationMatrix, RateError, Spectrum, check_distance, check_rows, functions, square,
+};
 use crate::RateClass;
 
 /// The rate at which each unambiguous letter (row) becomes each other (column). Rows sum to 0.
@@ -31,6 +33,10 @@ impl RateMatrix {
         rates: DMatrix<f64>,
     ) -> Result<Self, RateError> {
         let rates = functions::with_balanced_rows(rates);
+        // Rescaling can overflow.
+        if let Some(&value) = rates.iter().find(|rate| !(..=LARGEST).contains(&rate.abs())) {
+            return Err(RateError::OutOfRange { what: "rate", value });
+        }
         let frequencies = (functions::stationary(&rates).filter(|states| states.len() > 1))
             .ok_or(RateError::Reducible)?;
         let spectrum = Spectrum::of(&rates, &frequencies);
