@@ -39,7 +39,7 @@ proptest! {
     fn every_row_ends_at_the_frequencies(rates in any_rates(), exponent in 4..100) {
         assert_near(rates.substitution_rate(), 1.0, 1e-14);
         for row in at(&rates, 10.0_f64.powi(exponent)).row_iter() {
-            assert_all_near(&row, rates.frequencies(), 1e-12);
+            assert_all_near(row, rates.frequencies(), 1e-12);
         }
     }
 

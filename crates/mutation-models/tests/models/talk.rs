@@ -65,7 +65,7 @@ fn logarithm_and_square_root() {
     let values = [0.0, -0.0643038620, -0.0725706928, -0.1598401896];
     assert_all_near(&real(rates().eigenvalues()), &values, 1e-10);
     let from_a = [0.9640127832, 0.0101814068, 0.0157203580, 0.0100854520];
-    assert_all_near(&rates().at(0.5).unwrap().probabilities().row(0), &from_a, 1e-10);
+    assert_all_near(rates().at(0.5).unwrap().probabilities().row(0), &from_a, 1e-10);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn gamma_distributed_distance() {
         (0.5, 20.0, [0.6895814455, 0.1032307709, 0.0839110471, 0.1232767365]),
     ] {
         let mean = rates().at_gamma(shape, scale).unwrap();
-        assert_all_near(&mean.probabilities().row(0), &from_a, 1e-10);
+        assert_all_near(mean.probabilities().row(0), &from_a, 1e-10);
     }
 }
 
