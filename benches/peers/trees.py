@@ -70,10 +70,9 @@ def compare_in_memory(kind: str, file: Path) -> None:
     for work, method, linkage in [*works, ("Single linkage", "single", "single")]:
         ours = min(ours_in_memory(method, file) for _ in range(2))
         theirs = min(fastcluster_in_memory(linkage, distances) for _ in range(2))
-        # The two break ties differently, which moves the length of a UPGMA tree a little.
-        if method == linkage and not math.isclose(
-            ours.tree_length, theirs.tree_length, rel_tol=1e-3
-        ):
+        # The two break ties differently, and a UPGMA tree depends on that.
+        is_same_tree = method == "single" or (method == "average" and kind != "tied")
+        if is_same_tree and not math.isclose(ours.tree_length, theirs.tree_length, rel_tol=1e-3):
             sys.exit(f"{work} of {kind}: length {ours.tree_length}, not {theirs.tree_length}")
         print_comparison(f"{work}, 10,000 taxa, {kind}", ours, f"fastcluster `{linkage}`", theirs)
 

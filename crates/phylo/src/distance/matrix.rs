@@ -67,7 +67,7 @@ impl DistanceMatrix {
     /// The largest distance. It keeps sums and squares of distances finite.
     pub const MAX_DISTANCE: f64 = 1e100;
 
-    /// Takes the upper triangle row by row, without a copy: the pairs (0, 1), (0, 2), …, (1, 2), ….
+    /// Takes the upper triangle row by row, without a copy: (0, 1), (0, 2), …, (1, 2), ….
     pub fn new(names: Vec<Name>, distances: Vec<f64>) -> Result<Self, DistanceError> {
         let taxa = names.len();
         check_taxon_count(taxa)?;

@@ -57,6 +57,10 @@ pub(crate) fn paths(tree: &Tree) -> Vec<Vec<NodeId>> {
     pairs(lineages.len()).map(path).collect()
 }
 
+pub(crate) fn lengths(tree: &Tree) -> Vec<f64> {
+    tree.preorder().filter_map(|node| node.length()).collect()
+}
+
 pub(crate) fn path_lengths(tree: &Tree) -> Vec<f64> {
     let length = |&id| tree.node(id).unwrap().length().unwrap();
     paths(tree).iter().map(|path| path.iter().map(length).sum()).collect()

@@ -15,10 +15,6 @@ use crate::oracle;
 
 const METHODS: [TreeMethod; 5] = [Nj, Bionj, Upgma, Complete, Single];
 
-fn lengths(tree: &Tree) -> Vec<f64> {
-    tree.preorder().filter_map(|node| node.length()).collect()
-}
-
 #[track_caller]
 fn assert_same(found: &Tree, expected: &Tree) {
     let shape = |tree: &Tree| -> Vec<_> {
@@ -46,7 +42,11 @@ proptest! {
     }
 
     #[test]
-    fn additive_trees_are_recovered(taxa in 2..40_usize, degrees in 3..6_usize, mut random in any_random()) {
+    fn additive_trees_are_recovered(
+        taxa in 2..40_usize,
+        degrees in 3..6_usize,
+        mut random in any_random(),
+    ) {
         let truth = random_tree(taxa, 2..degrees, &mut random);
         let matrix = matrix_near(&truth, 0.0, &mut random);
         for method in [Nj, Bionj] {
@@ -61,7 +61,8 @@ proptest! {
     fn linkage_agrees_with_kodama(taxa in 2..40_usize, mut random in any_random()) {
         use kodama::Method as Theirs;
         let matrix = matrix_of(taxa, |_, _| random.random());
-        for (ours, theirs) in [(Upgma, Theirs::Average), (Complete, Theirs::Complete), (Single, Theirs::Single)] {
+        let theirs = [Theirs::Average, Theirs::Complete, Theirs::Single];
+        for (ours, theirs) in [Upgma, Complete, Single].into_iter().zip(theirs) {
             let mut members: Vec<_> = (0..taxa).map(|taxon| vec![taxon]).collect();
             let mut steps = Vec::new();
             for step in kodama::linkage(&mut matrix.distances().to_vec(), taxa, theirs).steps() {
@@ -69,7 +70,8 @@ proptest! {
                 steps.push(step.dissimilarity);
             }
             let joined_at = matrix_of(taxa, |a, b| {
-                steps[members.iter().position(|all| all.contains(&a) && all.contains(&b)).unwrap() - taxa]
+                let has_both = |all: &Vec<_>| all.contains(&a) && all.contains(&b);
+                steps[members[taxa..].iter().position(has_both).unwrap()]
             });
             assert_close(&path_lengths(&raw_tree(&matrix, ours)), joined_at.distances());
         }
@@ -83,7 +85,10 @@ proptest! {
     }
 
     #[test]
-    fn extreme_scales_give_a_whole_tree(matrix in any_matrix(1..20), scale in prop::sample::select(vec![1e-320, 1e-305, 1e98])) {
+    fn extreme_scales_give_a_whole_tree(
+        matrix in any_matrix(1..20),
+        scale in prop::sample::select(vec![1e-320, 1e-305, 1e98]),
+    ) {
         let taxa = matrix.names().len();
         let scaled = matrix_of(taxa, |a, b| scale * matrix.get(a, b).unwrap());
         for tree in METHODS.map(|method| raw_tree(&scaled, method)) {

@@ -65,18 +65,19 @@ proptest! {
         let (plain, ones) = (tree.unrooted(), vec![1.0; variances.len()]);
         for given in [None, Some(&variances[..])] {
             let data = (matrix.distances(), given.unwrap_or(&ones));
-            let (_, expected) = dense_fit(&paths(&plain), &branches(&plain), data, f64::MIN).unwrap();
+            let expected = dense_fit(&paths(&plain), &branches(&plain), data, f64::MIN).unwrap().1;
             let fitted = least_squares_lengths(&tree, &matrix, given, Keep, no_progress)?;
             assert_close(&path_lengths(&fitted), &expected);
         }
     }
 
     #[test]
-    fn the_default_fit_is_the_best_of_all_choices_of_zeros((tree, matrix, variances) in any_case(6)) {
+    fn the_default_fit_is_the_best_choice_of_zeros((tree, matrix, variances) in any_case(6)) {
         let plain = tree.unrooted();
         let (paths, all) = (paths(&plain), branches(&plain));
         let fits = (0..1 << all.len()).filter_map(|choice| {
-            let free: Vec<_> = (0..all.len()).filter(|k| choice >> k & 1 == 1).map(|k| all[k]).collect();
+            let chosen = (0..all.len()).filter(|k| choice >> k & 1 == 1);
+            let free: Vec<_> = chosen.map(|k| all[k]).collect();
             dense_fit(&paths, &free, (matrix.distances(), &variances), 0.0)
         });
         let (_, expected) = fits.min_by(|x, y| x.0.total_cmp(&y.0)).unwrap();
@@ -85,12 +86,13 @@ proptest! {
     }
 
     #[test]
-    fn no_allowed_change_of_a_length_improves_the_default_fit((tree, matrix, variances) in any_case(30)) {
+    fn no_one_length_can_improve_the_default_fit((tree, matrix, variances) in any_case(30)) {
         let fitted = least_squares_lengths(&tree, &matrix, Some(&variances), Zero, no_progress)?;
         let (paths, lengths) = (paths(&fitted), path_lengths(&fitted));
         for node in fitted.preorder().skip(1) {
             let across = || (0..paths.len()).filter(|&pair| paths[pair].contains(&node.id()));
-            let pull: f64 = across().map(|k| (matrix.distances()[k] - lengths[k]) / variances[k]).sum();
+            let misfit = |pair: usize| matrix.distances()[pair] - lengths[pair];
+            let pull: f64 = across().map(|k| misfit(k) / variances[k]).sum();
             let weight: f64 = across().map(|k| 1.0 / variances[k]).sum();
             let length = node.length().unwrap();
             assert_close(&[(length + pull / weight).max(0.0)], &[length]);
@@ -101,9 +103,9 @@ proptest! {
     fn additive_distances_give_back_the_lengths(taxa in 2..30_usize, mut random in any_random()) {
         let tree = random_tree(taxa, 1..4, &mut random);
         let matrix = matrix_near(&tree, 0.0, &mut random);
-        let fitted = least_squares_lengths(&tree, &matrix, Some(matrix.distances()), Zero, no_progress)?;
-        let [found, expected] = [fitted, tree].map(|tree| Vec::from_iter(tree.preorder().filter_map(|node| node.length())));
-        assert_close(&found, &expected);
+        let variances = Some(matrix.distances());
+        let fitted = least_squares_lengths(&tree, &matrix, variances, Zero, no_progress)?;
+        assert_close(&lengths(&fitted), &lengths(&tree));
     }
 }
 

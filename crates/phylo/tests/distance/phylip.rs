@@ -6,6 +6,9 @@ use seqalign_core::Name;
 
 use crate::inputs::*;
 
+/// Square, lower triangle, and lower triangle with diagonal.
+const ROW_LENGTHS: &[fn(usize) -> usize] = &[|_| 6, |row| row, |row| row + 1];
+
 fn read(text: &str) -> DistanceMatrix {
     DistanceMatrix::read_phylip(text.as_bytes()).unwrap_or_else(|error| panic!("{error}:\n{text}"))
 }
@@ -32,7 +35,7 @@ proptest! {
             ["Sample 1", "Sample 2", "Wang Nan", "H1 2009 b", "Sample 0", "E. coli 12"],
             ["JAAAAA010000001.1", "Domestic Cat", "Felis catus (cat)", "é|x:1", "nan", "1.5"],
         ]),
-        columns in prop::sample::select(vec![|_| 6, |row| row, |row| row + 1_usize] as Vec<fn(usize) -> usize>),
+        columns in prop::sample::select(ROW_LENGTHS),
         per_line in 3..8_usize,
         (gap, end) in ("\t| |  ", "\n|\r\n|\r| \n\n"),
         (decimals, scale) in (1..17_usize, prop::sample::select(vec![1.0, 4.0, 1000.0])),
@@ -59,7 +62,8 @@ proptest! {
     ) {
         let row = |a: usize| &fields[(a * a - a) / 2..][..a];
         let rows: String = (0..15).map(|a| format!("t{a} {}\n", row(a).join(" "))).collect();
-        prop_assert_eq!(read(&format!("15\n{rows}")), matrix_of(15, |a, b| row(b)[a].parse().unwrap()));
+        let expected = matrix_of(15, |a, b| row(b)[a].parse().unwrap());
+        prop_assert_eq!(read(&format!("15\n{rows}")), expected);
     }
 
     #[test]
@@ -67,7 +71,7 @@ proptest! {
         names in prop::collection::btree_set(any_name(), 1..8),
         powers in prop::collection::vec(-12.0..12.0_f64, 21),
     ) {
-        let distances = pairs(names.len()).zip(powers).map(|(_, power)| 10_f64.powf(power)).collect();
+        let distances = pairs(names.len()).zip(powers).map(|(_, k)| 10_f64.powf(k)).collect();
         let matrix = DistanceMatrix::new(names.into_iter().collect(), distances)?;
         let back = DistanceMatrix::read_phylip(&written(&matrix)[..])?;
         prop_assert_eq!(back.names(), matrix.names());
@@ -77,9 +81,14 @@ proptest! {
     }
 
     #[test]
-    fn any_text_gives_a_valid_matrix_or_an_error(text in "[1-3]\n((a|b|\"|Salmonella|0|1|0\\.5|-1|x)( | |\t|\n|)){0,12}") {
+    fn any_text_gives_a_valid_matrix_or_an_error(
+        text in "[1-3]\n((a|b|\"|Salmonella|0|1|0\\.5|-1|x)( | |\t|\n|)){0,12}"
+    ) {
         match DistanceMatrix::read_phylip(text.as_bytes()) {
-            Ok(read) => prop_assert_eq!(DistanceMatrix::new(read.names().into(), read.distances().into())?, read),
+            Ok(read) => {
+                let checked = DistanceMatrix::new(read.names().into(), read.distances().into())?;
+                prop_assert_eq!(checked, read);
+            }
             Err(error) => prop_assert!(!error.to_string().is_empty()),
         }
     }

@@ -60,7 +60,7 @@ impl Triangle {
         (sums, largest)
     }
 
-    /// Joins the slots `a < b` in `a`. Its distance to another slot becomes `blend(from_a, from_b)`.
+    /// Joins the slots `a < b` in `a`. Its distance to another becomes `blend(from_a, from_b)`.
     pub(super) fn join(
         &mut self,
         (a, b): (usize, usize),
@@ -93,7 +93,7 @@ impl Triangle {
         self.occupied.remove(place_b);
     }
 
-    /// Joins disjoint pairs `a < b` in one pass, and leaves no empty slot. There may be none before.
+    /// Joins disjoint pairs `a < b` in one pass. No slot is empty before or after.
     ///
     /// The distance of two new clusters starts at zero, and takes in each distance between their
     /// sides through `add(so_far, distance, weight)`. The weight is the product of their `shares`.
@@ -131,7 +131,7 @@ impl Triangle {
 
     /// Whether so many slots are empty that it pays to [`compact`](Self::compact).
     pub(super) fn is_sparse(&self) -> bool {
-        2 * self.clusters() <= self.slots()
+        3 * self.clusters() <= 2 * self.slots()
     }
 
     /// Drops the empty slots, in place.

@@ -71,8 +71,8 @@ pub enum LeastSquaresError {
 /// let matrix = DistanceMatrix::read_phylip("4\nA\nB 3\nC 9 10\nD 10 11 7".as_bytes())?;
 /// let shape: Tree = "((A,B),C,D);".parse()?;
 /// let tree = least_squares_lengths(&shape, &matrix, None, NegativeLengths::Zero, no_progress)?;
-/// let lengths: Vec<_> = tree.preorder().filter_map(|node| node.length()).map(f64::round).collect();
-/// assert_eq!(lengths, [5.0, 1.0, 2.0, 3.0, 4.0]);
+/// let lengths = tree.preorder().filter_map(|node| node.length()).map(f64::round);
+/// assert!(lengths.eq([5.0, 1.0, 2.0, 3.0, 4.0]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn least_squares_lengths(

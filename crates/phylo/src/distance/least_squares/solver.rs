@@ -44,7 +44,7 @@ pub(super) fn solve(
 }
 
 impl Solver<'_> {
-    /// Holds negative lengths at zero and frees the held ones that would grow, until there are none.
+    /// Holds negative lengths at zero and frees held ones that would grow, until there are none.
     fn fit_non_negative(&mut self, precision: f64) -> Result<(), LeastSquaresError> {
         let (branches, weights) = (self.equations.branches, &self.equations.weight_sums.across);
         let (mut fewest, mut failures, doubt) = (usize::MAX, 0, DOUBT * precision);

@@ -204,7 +204,7 @@ impl Builder {
     }
 }
 
-/// Whether two numbers agree to six digits, or are one apart in their last of four or more decimals.
+/// Whether two numbers agree to six digits, or differ by one in the last of 4 or more decimals.
 fn differ_by_rounding(x: f64, y: f64) -> bool {
     let are_neighbours = |decimals| {
         let [x, y] = [x, y].map(|value| value * 10_f64.powi(decimals));
