@@ -7,15 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from inputs import DNA, PROTEIN, families, read_fasta, write_fasta
+from inputs import DNA, PROTEIN, families, find, read_fasta, write_fasta
 from tables import duration, print_header, print_row
 from timing import OPAL, RUST, C, Job, Timing, fastest, measure, quarter
 
 Row = tuple[str, Job, list[str]]
-
-
-def find(data: Path, name: str) -> Path:
-    return next(data.rglob(name), None) or sys.exit(f"found no {name} in {data}")
 
 
 def real_rows(data: Path) -> Iterator[Row]:

@@ -1,10 +1,15 @@
 """FASTA files for the comparison: reading real ones, and simulating others."""
 
 import random
+import sys
 from pathlib import Path
 
 DNA = "ACGT"
 PROTEIN = "ARNDCQEGHILKMFPSTWYV"
+
+
+def find(data: Path, name: str) -> Path:
+    return next(data.rglob(name), None) or sys.exit(f"found no {name} in {data}")
 
 
 def read_fasta(path: Path) -> list[str]:

@@ -98,3 +98,27 @@ fn a_pair_without_shared_sites_is_reported_and_still_placed() {
         1
     );
 }
+
+#[test]
+fn copies_and_sparse_rows_do_not_mislead_the_fit() {
+    let fit = |rows: Vec<String>| {
+        let named = rows.iter().enumerate().map(|(number, row)| (number.to_string(), row));
+        let alignment = MultipleAlignment::new(&Alphabet::dna(), named).unwrap();
+        "K80".parse::<mutation_models::ModelSpec>().unwrap().fit(&alignment).unwrap()
+    };
+    let simulation = Simulation::new("K80{8}".parse().unwrap(), 6000);
+    let whole = simulation.run(&random_tree(120, 0.02, 1).unwrap(), no_progress).unwrap();
+    let rows = || whole.rows().iter().map(|row| row.as_str().to_owned());
+
+    let copies = std::iter::repeat_n(rows().next().unwrap(), 600);
+    assert_eq!(fit(rows().take(8).chain(copies).collect()), fit(rows().take(8).collect()));
+
+    // Each row has one of 20 loci.
+    let locus = |(number, row): (usize, String)| {
+        let start = number % 20 * 300;
+        format!("{:-<6000}", "-".repeat(start) + &row[start..start + 300])
+    };
+    let sparse = fit(rows().enumerate().map(locus).collect());
+    let kappa = sparse.rate_matrix().rates()[(0, 2)] / sparse.rate_matrix().rates()[(0, 1)];
+    assert!((7.0..9.0).contains(&kappa), "{kappa}");
+}

@@ -56,6 +56,17 @@ fn every_layout_gives_the_same_rows() {
 }
 
 #[test]
+fn phylip_dots_repeat_the_first_row_only_where_they_clearly_do() {
+    let second_row = |row: &str| {
+        read(&format!("2 14\na ACGTACGTACGT-A\nb {row}\n// notes\n")).unwrap().rows()[1]
+            .as_str()
+            .to_owned()
+    };
+    assert_eq!(second_row("..A.......-..C"), "ACATACGTAC-T-C");
+    assert_eq!(second_row("ACA..........."), "ACA-----------");
+}
+
+#[test]
 fn faults_are_named() {
     for (text, expected) in [
         (">a\nACG\n>b\nAC", "not an alignment: \"a\" has 3 columns, but \"b\" has 2"),

@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::input::Source;
 use crate::model::{ModelOptions, note_saturated};
 use crate::output::{Output, json_name};
-use crate::terminal::Progress;
+use crate::terminal::{Progress, note};
 
 /// Maximum-likelihood distances between all rows of an alignment.
 ///
@@ -41,6 +41,11 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     if common.json {
         output.write_with(|sink| write_json(sink, &model, &alignment.names(), &found))?;
     } else {
+        if let Some(name) = alignment.names().iter().find(|name| name.as_bytes().contains(&b' ')) {
+            note(format_args!(
+                "names such as {name:?} keep their blanks, which some programs cannot read"
+            ));
+        }
         let matrix = DistanceMatrix::new(alignment.names(), found.distances);
         let matrix = matrix.map_err(|error| Failure::about(&options.alignment, error))?;
         output.write_with(|sink| matrix.write_phylip(sink))?;

@@ -55,7 +55,9 @@ pub enum ReadError {
     Json(String),
     #[error("the Stockholm file is truncated: it has no '//' line")]
     NoStockholmEnd,
-    #[error("line {line}: more follows the end of the alignment; a file must hold just one")]
+    #[error(
+        "line {line}: more follows the end of the alignment; a file must hold one and nothing else"
+    )]
     SecondAlignment { line: u64 },
     #[error("the PHYLIP heading promises {expected} rows, but there are {found}")]
     PhylipRows { expected: usize, found: usize },

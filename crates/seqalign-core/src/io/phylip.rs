@@ -56,6 +56,10 @@ pub(super) fn read_rest(
 ) -> Result<(), ReadError> {
     let mut lines = Vec::new();
     while let Some((number, text)) = source.next_line()? {
+        // PAML ends an alignment so, and lets notes follow.
+        if text.starts_with(b"// ") || text == b"//" {
+            break;
+        }
         if !text.trim_ascii().is_empty() {
             lines.push(Line { number, text: text.trim_ascii_end().to_vec() });
         }
@@ -95,7 +99,24 @@ pub(super) fn read_rest(
         }
     }
     file.name_by_headers();
+    expand_dots(file);
     Ok(())
+}
+
+/// In PHYLIP and PAML files `.` may mean "as in the first row". Such a file gives itself away: its
+/// other rows spell out only what differs, where real rows would often agree with the first.
+fn expand_dots(file: &mut SequenceFile) {
+    let Some((first, others)) = file.entries.split_first_mut() else { return };
+    let cells = || others.iter().flat_map(|row| row.text.iter().zip(&first.text));
+    let dots = cells().filter(|&(&cell, _)| cell == b'.').count();
+    let letters = || cells().filter(|(cell, _)| cell.is_ascii_alphabetic());
+    let agreeing = || letters().filter(|(cell, above)| cell.eq_ignore_ascii_case(above)).count();
+    if dots >= 10 && !first.text.contains(&b'.') && 50 * agreeing() < letters().count() {
+        for (cell, &above) in others.iter_mut().flat_map(|row| row.text.iter_mut().zip(&first.text))
+        {
+            *cell = if *cell == b'.' { above } else { *cell };
+        }
+    }
 }
 
 fn letters(text: &[u8]) -> usize {

@@ -1,6 +1,7 @@
 //! Estimating a model's open values without a tree.
 
 mod census;
+mod choice;
 mod star;
 mod triplets;
 

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use nalgebra::Vector3;
 use rayon::prelude::*;
-use seqalign_core::MultipleAlignment;
+use seqalign_core::{Cell, MultipleAlignment};
 
+use super::choice::choose;
 use super::star::{self, Pattern};
 use crate::Model;
 use crate::distance::{Count, Tables};
 
-const MAX_TRIPLETS: usize = 128;
 /// For each leaf, the other two.
 const OPPOSITE: [[usize; 2]; 3] = [[1, 2], [0, 2], [0, 1]];
 
@@ -29,9 +29,9 @@ struct Triplet {
 
 impl Sample {
     pub(super) fn of(alignment: &MultipleAlignment) -> Self {
-        let rows = alignment.rows().len();
+        let (chosen, rows) = choose(alignment);
         let triplets: Vec<_> =
-            choose(rows).into_par_iter().map(|rows| Triplet::of(alignment, rows)).collect();
+            chosen.into_par_iter().map(|rows| Triplet::of(alignment, rows)).collect();
         Self { reuse: (3.0 * triplets.len() as f64 / rows as f64).max(1.0), triplets }
     }
 
@@ -43,30 +43,20 @@ impl Sample {
     }
 }
 
-/// All triplets if they are few, and else an even spread.
-fn choose(rows: usize) -> Vec<[usize; 3]> {
-    if rows < 3 {
-        // A row taken twice is at distance zero from itself, which leaves a pair's likelihood.
-        return vec![[0, rows - 1, rows - 1]];
-    }
-    let ending_in = |c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c]));
-    let all: Vec<_> = (0..rows).flat_map(ending_in).take(MAX_TRIPLETS + 1).collect();
-    if all.len() <= MAX_TRIPLETS {
-        return all;
-    }
-    // The multiples of unrelated irrationals fill a cube evenly.
-    let point = |n: u32| [2.0, 3.0, 5.0].map(|x: f64| (f64::from(n) * x.sqrt()).fract());
-    let spread = (1..).map(|n| point(n).map(|share| (share * rows as f64) as usize));
-    spread.filter(|[a, b, c]| a != b && a != c && b != c).take(MAX_TRIPLETS).collect()
-}
-
 impl Triplet {
     fn of(alignment: &MultipleAlignment, rows: [usize; 3]) -> Self {
         let states = alignment.alphabet().states();
-        let cells = rows.map(|row| alignment.rows()[row].cells());
-        let columns = (0..alignment.columns()).map(|i| cells.map(|row| usize::from(row[i].code())));
-        let complete = columns.filter(|pattern| pattern.iter().all(|&code| code < states));
-        let patterns = totals(complete.map(|pattern| (pattern, 1)));
+        let [a, b, c] = rows.map(|row| alignment.rows()[row].cells());
+        // Gaps and ambiguity codes are counted under one further state, and then left out.
+        let (side, state) = (states + 1, |cell: &Cell| usize::from(cell.code()).min(states));
+        let mut counts = vec![0; side.pow(3)];
+        for ((a, b), c) in a.iter().zip(b).zip(c) {
+            counts[(state(a) * side + state(b)) * side + state(c)] += 1;
+        }
+        let patterns: Vec<Pattern> = (counts.into_iter().enumerate())
+            .map(|(index, sites)| ([index / side / side, index / side % side, index % side], sites))
+            .filter(|(pattern, sites)| *sites > 0 && !pattern.contains(&states))
+            .collect();
         let pairs = OPPOSITE.map(|[a, b]| {
             let letters = |pattern: &[usize; 3]| (pattern[a] * states + pattern[b]) as u32;
             let pairs = totals(patterns.iter().map(|(pattern, sites)| (letters(pattern), *sites)));
