@@ -86,7 +86,7 @@ fn trees_are_rooted_fitted_and_drawn() {
     let output = |options: &str| folder.output(&format!("tree m.dist --distances {options}"));
     assert_eq!(output("--method nj --svg tree.svg"), "((A:1,B:2):5,C:3,D:4);\n");
     assert_eq!(output("--method nj --outgroup C --outgroup D"), "((C:3,D:4):2.5,(A:1,B:2):2.5);\n");
-    assert_eq!(json(&output("--json"))["tree"], "((A:1,B:2):5,C:3,D:4);");
+    assert_eq!(json(&output("--method nj --json"))["tree"], "((A:1,B:2):5,C:3,D:4);");
     let total = |text: String| tree(&text).preorder().filter_map(|node| node.length()).sum::<f64>();
     assert!((total(output("--method single --least-squares")) - 15.0).abs() < 1e-9);
     assert_eq!(tree(&output("--midpoint")).root().children().len(), 2);
