@@ -133,6 +133,7 @@ fn faults_are_refused() {
         ("hollow.fa", ">a\nACGT\n>b\n----\n"),
         ("protein.fa", ">p\nMKVLEEPQF\n"),
         ("bad.dist", "2\nx 0 1\ny 2 0\n"),
+        ("surplus.dist", "3\nA\nB 1\nC 2 3 4\n"),
         ("open.nwk", "(a:1,b:1;"),
         ("bare.nwk", "(a,b);"),
     ]);
@@ -142,6 +143,7 @@ fn faults_are_refused() {
         ("dist four.fa --model HKZ", 2, "HKZ"),
         ("tree bad.dist --distances", 1, "\"x\""),
         ("tree bad.dist --distances --support bootstrap", 2, "needs an alignment"),
+        ("tree surplus.dist --distances", 1, "line 4"),
         ("tree four.fa --outgroup fox", 1, "has no \"fox\""),
         ("tree four.fa --support none --replicates 9", 2, "--replicates"),
         ("convert four.fa --interleaved", 2, "PHYLIP"),

@@ -59,6 +59,8 @@ pub(super) struct Builder {
     names: Vec<Name>,
     lines: HashMap<Name, u64>,
     all_names_are_strict: bool,
+    /// Whether it is like `Sample 1`.
+    first_name_is_numbered: bool,
     /// Row by row: the upper triangle of a square, or else the lower.
     cells: Vec<f64>,
     fault: Option<Fault>,
@@ -74,6 +76,7 @@ impl Builder {
             names: Vec::new(),
             lines: HashMap::new(),
             all_names_are_strict: true,
+            first_name_is_numbered: false,
             cells: Vec::new(),
             fault: None,
         }
@@ -130,6 +133,17 @@ impl Builder {
 
     fn close_row(&mut self) -> Result<(), PhylipError> {
         let (line, expected) = (self.row.line, self.row_length());
+        if self.names.is_empty() {
+            self.first_name_is_numbered = self.row.values.len() > expected;
+        }
+        // Without a diagonal, nothing else would show a surplus whole number for what it is.
+        let surplus = self.row.values.len().saturating_sub(expected);
+        if self.layout == Layout::Lower
+            && !self.first_name_is_numbered
+            && surplus < self.row.spare()
+        {
+            self.row.keep_name_short();
+        }
         let name = self.row.settle_name(expected, self.all_names_are_strict);
         self.all_names_are_strict &= name.as_bytes().len() <= STRICT_WIDTH;
         self.names.push(name.clone());

@@ -74,6 +74,11 @@ impl Row {
         self.ends.len() - 1
     }
 
+    /// Takes none of the values for a word of the name.
+    pub(super) fn keep_name_short(&mut self) {
+        self.ends.truncate(1);
+    }
+
     /// The value that would follow a strict name with no blank between them.
     pub(super) fn value_in_name(&self) -> Option<f64> {
         let word = self.head[..self.ends[0]].get(STRICT_WIDTH..)?;
