@@ -5,7 +5,10 @@
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use strandline::align::{Aligner, Alphabet, GapCost, Mode, Sequence, SimdLevel, StandardMatrix};
+use strandline::align::{
+    Aligner, Alphabet, ConcaveAligner, GapCost, LogAffine, Mode, Sequence, SimdLevel,
+    StandardMatrix,
+};
 use strandline_benches::{Simulator, plain_score};
 
 /// Times `query` against `targets`; the plain path only if it would not take too long.
@@ -65,12 +68,27 @@ fn shapes(criterion: &mut Criterion) {
     }
 }
 
+fn concave(criterion: &mut Criterion) {
+    let mut protein = Simulator::new(&Alphabet::protein());
+    let gaps = LogAffine { first: 11.0, each: 0.0, log: 3.0 };
+    let aligner =
+        ConcaveAligner::new(StandardMatrix::Blosum62.matrix().map(f64::from), gaps, Mode::Global);
+    for length in [300, 3000] {
+        let a = protein.sequence(length..=length);
+        let b = protein.relative(&a, 0.6);
+        let mut group = criterion.benchmark_group(format!("logarithmic gaps, pair of {length}"));
+        group.throughput(Throughput::Elements((a.len() * b.len()) as u64));
+        group.bench_function("score", |bencher| bencher.iter(|| aligner.score(&a, &b)));
+        group.bench_function("align", |bencher| bencher.iter(|| aligner.align(&a, &b)));
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_secs(1));
-    targets = shapes
+    targets = shapes, concave
 }
 criterion_main!(benches);
