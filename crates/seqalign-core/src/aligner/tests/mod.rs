@@ -223,6 +223,31 @@ fn check_shape(seed: u64, (rows, columns): (usize, usize), lengths: Range<usize>
     check(matrix, gaps, mode, &family[..rows], &family[rows..]);
 }
 
+/// The best path runs just outside the first band tried, and one inside it is nearly as good.
+#[test]
+fn a_near_tie_does_not_pass_for_proof() {
+    let dna = Alphabet::dna();
+    // Floats, so that wavefronts do not take the pair.
+    let matrix = Matrix::match_mismatch(&dna, 2, -4).map(f64::from);
+    let aligner = Aligner::new(matrix, GapCost::first_then_each(6, 2).unwrap(), Mode::Global);
+    for shift in 45..55 {
+        // Against a perfect score, shifting loses 8 + 6 * shift, and not shifting 12 for each mark.
+        let marks = (8 + 6 * shift) / 12 + 1;
+        let marked = ("A".repeat(300) + "C").repeat(marks) + &"A".repeat(300);
+        let texts = ["A".repeat(shift) + &marked, marked + &"A".repeat(shift)];
+        let [a, b] = texts.map(|text| dna.encode(text).unwrap());
+        let expected = Ok((2 * a.len() - 8 - 6 * shift) as f64);
+        for level in SimdLevel::supported() {
+            let aligner = aligner.clone().with_simd_level(level);
+            assert_eq!(
+                [aligner.score(&a, &b), aligner.score(&b, &a)],
+                [expected.clone(), expected.clone()],
+                "{level} {shift}"
+            );
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(config(400))]
 
