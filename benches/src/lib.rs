@@ -17,8 +17,7 @@ impl Simulator {
     }
 
     fn symbol(&mut self) -> u8 {
-        let common = self.alphabet.unknown().map_or(1, |unknown| unknown.index());
-        self.alphabet.symbols().as_bytes()[self.random.random_range(0..common)]
+        self.alphabet.symbols().as_bytes()[self.random.random_range(0..self.alphabet.states())]
     }
 
     fn encode(&self, text: Vec<u8>) -> Sequence {

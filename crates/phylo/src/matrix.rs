@@ -100,6 +100,10 @@ impl<'de, T: Score + serde::Deserialize<'de>> serde::Deserialize<'de> for ScoreM
     }
 }
 
+pub(crate) fn pair_count(items: usize) -> u64 {
+    items as u64 * items.saturating_sub(1) as u64 / 2
+}
+
 /// Where the pairs of `item` with all later items lie in a condensed matrix.
 #[inline]
 pub(crate) fn row_range(items: usize, item: usize) -> Range<usize> {

@@ -118,7 +118,7 @@ impl MultipleAlignment {
         const INVALID: Cell = Cell(u8::MAX);
         let cell_of: [Cell; 256] = std::array::from_fn(|byte| match alphabet.letter(byte as u8) {
             Some(letter) => Cell(letter.0),
-            None if matches!(byte as u8, b'-' | b'.') => Cell::GAP,
+            None if is_gap(byte as u8) => Cell::GAP,
             None if byte as u8 == b'?' => Cell::MISSING,
             None => INVALID,
         });
@@ -202,6 +202,10 @@ fn check_names(rows: &[Row]) -> Result<(), RowsError> {
         None if rows.is_empty() => Err(RowsError::NoRows),
         None => Ok(()),
     }
+}
+
+pub(crate) fn is_gap(byte: u8) -> bool {
+    matches!(byte, b'-' | b'.')
 }
 
 /// Fills the empty rows with gaps, if the others agree on a length.

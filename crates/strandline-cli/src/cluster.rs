@@ -57,7 +57,8 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
             clustering.lines(options.threshold)?
         };
         let svg = options.svg.as_ref().map(|_| clustering.svg(options.threshold)).transpose()?;
-        Ok((text, [Some(newick_line(&clustering.tree()?)), svg.map(String::into_bytes)]))
+        let tree = options.newick.as_ref().map(|_| clustering.tree()).transpose()?;
+        Ok((text, [tree.as_ref().map(newick_line), svg.map(String::into_bytes)]))
     };
     let (text, files) = render().map_err(|error| Failure::about(&options.seqs, error))?;
     outputs.finish(&text, files)

@@ -12,7 +12,6 @@ use crate::output::json_name;
 use crate::terminal::note;
 
 #[derive(Args)]
-#[group(id = "formatting")]
 pub(crate) struct FormatOptions {
     /// The format to write [default: by the ending of --output, else fasta]
     #[arg(long, conflicts_with = "json", ignore_case = true)]

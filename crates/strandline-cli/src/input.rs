@@ -73,6 +73,20 @@ impl From<AlphabetName> for Alphabet {
     }
 }
 
+/// Refuses an `--alphabet` that is not the one which `option` is for.
+pub(crate) fn check_alphabet(
+    given: &Alphabet,
+    implied: &Alphabet,
+    option: &str,
+) -> Result<(), Failure> {
+    if given != implied {
+        return Err(Failure::Usage(format!(
+            "--alphabet says {given}, but {option} is for {implied}"
+        )));
+    }
+    Ok(())
+}
+
 /// Sequence files that have been read, but not yet put into an alphabet.
 pub(crate) struct Sequences<'a>(Vec<(&'a Source, SequenceFile)>);
 
@@ -109,10 +123,10 @@ impl<'a> Sequences<'a> {
         implied: Option<(&Alphabet, &str)>,
     ) -> Result<Alphabet, Failure> {
         match (given.map(Alphabet::from), implied) {
-            (Some(given), Some((implied, option))) if given != *implied => Err(Failure::Usage(
-                format!("--alphabet says {given}, but {option} is for {implied}"),
-            )),
-            (Some(given), _) => Ok(given),
+            (Some(given), Some((implied, option))) => {
+                check_alphabet(&given, implied, option).map(|()| given)
+            }
+            (Some(given), None) => Ok(given),
             (None, _) => self.guess_alphabet(implied),
         }
     }

@@ -12,7 +12,7 @@ use strandline::phylo::{
 use crate::Common;
 use crate::failure::Failure;
 use crate::format::{FormatOptions, alignment_text, fasta_text};
-use crate::input::{AlphabetName, Source};
+use crate::input::{AlphabetName, Source, check_alphabet};
 use crate::model::ModelArgument;
 use crate::output::{Outputs, newick_line};
 use crate::terminal::Progress;
@@ -76,11 +76,8 @@ impl Options {
                 .parse()
                 .expect("these models exist"),
         };
-        if let Some(alphabet) = alphabet.filter(|alphabet| *alphabet != spec.alphabet()) {
-            return Err(Failure::Usage(format!(
-                "--alphabet says {alphabet}, but the model is for {}",
-                spec.alphabet()
-            )));
+        if let Some(given) = &alphabet {
+            check_alphabet(given, &spec.alphabet(), "the model")?;
         }
         spec.to_model().map_err(|error| Failure::Usage(format!("--model: {error}")))
     }
@@ -118,5 +115,6 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     let truth = simulation.run(&tree, Progress::new("nodes").callback()).map_err(failure)?;
 
     let sequences = options.sequences.as_ref().map(|_| fasta_text(&truth.records()));
-    outputs.finish(&alignment_text(&truth, format)?, [sequences, Some(newick_line(&tree))])
+    let newick = options.newick.as_ref().map(|_| newick_line(&tree));
+    outputs.finish(&alignment_text(&truth, format)?, [sequences, newick])
 }

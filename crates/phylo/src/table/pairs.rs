@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use seqalign_core::Decimal;
 
 use super::TableError;
-use crate::matrix::{pair_index, row_range};
+use crate::matrix::{pair_count, pair_index, row_range};
 
 /// No text parses to this value.
 const UNSET: Decimal = Decimal::from_millionths(i64::MIN);
@@ -85,8 +85,4 @@ impl Pairs {
         }
         Ok(())
     }
-}
-
-fn pair_count(items: usize) -> u64 {
-    items as u64 * items.saturating_sub(1) as u64 / 2
 }

@@ -121,7 +121,7 @@ impl<S: Scoring> Aligner<S> {
 
     /// The two indices and the score of each of `pairs`, in order, computed as they are asked for.
     ///
-    /// `progress` hears how many pairs are done, every second or sooner; see [`no_progress`]. With
+    /// `progress` hears how many pairs are done, after each batch; see [`no_progress`]. With
     /// letters on both sides every check is made at once, so the only later error is `Cancelled`.
     ///
     /// ```

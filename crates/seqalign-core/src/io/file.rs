@@ -6,6 +6,7 @@ use std::io::Read;
 use super::blocks::{self, Dialect};
 use super::phylip::{self, Heading};
 use super::{Lines, Place, ReadError, fasta, fastq};
+use crate::multiple::is_gap;
 use crate::sequence::first_character;
 use crate::{Alphabet, MAX_LENGTH, MultipleAlignment, Name, Record, RowsError};
 
@@ -37,10 +38,6 @@ struct FirstUse {
     entry: usize,
     place: Place,
     column: usize,
-}
-
-pub(super) fn is_gap(byte: u8) -> bool {
-    matches!(byte, b'-' | b'.')
 }
 
 impl SequenceFile {

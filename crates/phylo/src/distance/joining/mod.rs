@@ -13,8 +13,9 @@ use std::ops::ControlFlow;
 use fearless_simd::Level;
 
 use self::neighbours::Weighting;
-use self::triangle::{Triangle, pairs};
+use self::triangle::Triangle;
 use self::ultrametric::Linkage;
+use crate::matrix::pair_count;
 use crate::{DistanceMatrix, Tree};
 
 /// Criteria that differ by less than this share of their scale differ only by rounding, and tie.
@@ -103,7 +104,7 @@ fn tree_at(
     negative: NegativeLengths,
     progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Tree, Cancelled> {
-    let total = pairs(names.len());
+    let total = pair_count(names.len());
     let report = &mut |done| progress(done, total).continue_value().ok_or(Cancelled);
     let triangle = Triangle::new(level, names.len(), distances);
     let forest = match method {
@@ -132,7 +133,7 @@ mod tests {
     fn the_lowest_simd_level_gives_the_same_tree() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
         let names = (0..100).map(|taxon| taxon.to_string().into()).collect();
-        let distances = (0..pairs(100)).map(|_| f64::from(random.random_range(0..30)) / 7.0);
+        let distances = (0..pair_count(100)).map(|_| f64::from(random.random_range(0..30)) / 7.0);
         let matrix = DistanceMatrix::new(names, distances.collect()).unwrap();
         for method in [TreeMethod::Nj, TreeMethod::Bionj, TreeMethod::Upgma, TreeMethod::Complete] {
             let [best, lowest] = [Level::new(), Level::baseline()].map(|level| {

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use crate::distance::scan;
-use crate::matrix::{pair_index, row_range};
+use crate::matrix::{pair_count, pair_index, row_range};
 
 /// A condensed matrix with a slot for each cluster, in the order of their leaders.
 ///
@@ -32,7 +32,7 @@ impl Triangle {
 
     /// By how many the pairs of clusters have become fewer than those of taxa.
     pub(super) fn pairs_gone(&self) -> u64 {
-        self.cells.len() as u64 - pairs(self.clusters())
+        self.cells.len() as u64 - pair_count(self.clusters())
     }
 
     pub(super) fn leader(&self, slot: usize) -> usize {
@@ -150,10 +150,6 @@ impl Triangle {
         self.leaders = self.occupied.iter().map(|&slot| self.leaders[slot]).collect();
         self.occupied = (0..self.slots()).collect();
     }
-}
-
-pub(super) fn pairs(items: usize) -> u64 {
-    items as u64 * (items as u64).saturating_sub(1) / 2
 }
 
 /// What the last join changed for each other slot. The values of empty slots are finite.

@@ -3,10 +3,11 @@
 use super::bounds::Bounds;
 use super::forest::Forest;
 use super::mutual::mutual_pairs;
-use super::triangle::{Changes, Triangle, pairs};
+use super::triangle::{Changes, Triangle};
 use super::{Cancelled, Report, TIE};
 use crate::Subtree;
 use crate::linkage::single_linkage_by_later_items;
+use crate::matrix::pair_count;
 
 #[derive(Clone, Copy)]
 pub(super) enum Linkage {
@@ -112,7 +113,7 @@ pub(super) fn join_closest_members(
     let taxa = triangle.slots();
     let dendrogram = single_linkage_by_later_items(taxa, |taxon, scores| {
         scores.extend(triangle.row(taxon).iter().map(|distance| -distance));
-        report(pairs(scores.len()))
+        report(pair_count(scores.len()))
     })?;
     let (mut joins, mut leaders) = (LevelForest::of_leaves(taxa), Vec::with_capacity(taxa));
     for merge in dendrogram.merges() {
