@@ -36,3 +36,15 @@ pub use tree::{DendrogramPlot, PhylogramPlot};
 mod models;
 #[cfg(feature = "models")]
 pub use models::*;
+#[cfg(feature = "msa")]
+mod msa;
+#[cfg(feature = "msa")]
+pub use msa::*;
+#[cfg(feature = "padic")]
+mod padic;
+#[cfg(feature = "padic")]
+pub use padic::*;
+#[cfg(feature = "ppv")]
+mod array;
+#[cfg(feature = "ppv")]
+pub use array::*;

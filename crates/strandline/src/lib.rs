@@ -5,6 +5,9 @@
 //! | `align` | `seqalign-core` | Sequences, their files, and exact pairwise alignment |
 //! | `models` | `mutation-models` | Substitution models, gap laws and distances |
 //! | `phylo` | `strandline-phylo` | Trees and clustering |
+//! | `ppv` | `ppv` | Sums over all alignments, and the array in which repeats show |
+//! | `msa` | `msa-tar` | Multiple alignment |
+//! | `padic` | `padic-slopes` | Newton polygons, and slopes of the U operator |
 //! | `plot` | `strandline-plot` | Pictures of whichever subjects are on |
 //!
 //! The feature `serde` makes parameters and results serialisable, and `json` reads sequences from a
@@ -29,10 +32,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "msa")]
+pub use msa_tar as msa;
 #[cfg(feature = "models")]
 pub use mutation_models as models;
+#[cfg(feature = "padic")]
+pub use padic_slopes as padic;
 #[cfg(feature = "phylo")]
 pub use phylo;
+#[cfg(feature = "ppv")]
+pub use ppv;
 #[cfg(feature = "align")]
 pub use seqalign_core as align;
 #[cfg(feature = "plot")]

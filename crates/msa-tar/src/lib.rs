@@ -1,0 +1,1 @@
+//! Multiple sequence alignment with floating gaps.

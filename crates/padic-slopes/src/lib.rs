@@ -1,0 +1,1 @@
+//! Exact Newton polygons, and certified slopes of the U operator.

@@ -1,0 +1,1 @@
+//! Pictures of arrays over pairs of positions.
