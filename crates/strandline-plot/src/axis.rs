@@ -1,4 +1,4 @@
-//! A horizontal axis: a linear scale, its ticks and its grid.
+//! An axis: a linear scale, its ticks and its grid.
 
 use std::ops::Range;
 
@@ -19,6 +19,13 @@ pub(crate) enum Side {
     Below,
 }
 
+/// As [`Side`], for a vertical axis.
+#[derive(Clone, Copy)]
+pub(crate) enum Flank {
+    Left,
+    Right,
+}
+
 pub(crate) struct Axis {
     values: Range<f64>,
     pixels: Range<f64>,
@@ -36,22 +43,31 @@ impl Axis {
         let is_one_point = high - low <= (magnitude * 1e-13).max(1.0 / LARGEST_VALUE);
         let padding =
             if is_one_point { (magnitude * 1e-3).max(1.0) } else { (high - low) * PADDING };
-        let values = low - padding..high + padding;
+        Self::spanning(low - padding..high + padding, pixels)
+    }
 
-        let ticks_spaced = |spacing: f64| {
-            ticks::round_values(values.start, values.end, (pixels.end - pixels.start) / spacing)
-        };
+    /// An axis from end to end of a range that is not empty. Its pixels may run backwards.
+    pub(crate) fn spanning(values: Range<f64>, pixels: Range<f64>) -> Self {
+        let length = (pixels.end - pixels.start).abs();
+        let ticks_spaced =
+            |spacing: f64| ticks::round_values(values.start, values.end, length / spacing);
         let room_for = |tick: f64| Font::SMALL.width_of(&ticks::label(tick)) + 12.0;
         let rooms = ticks_spaced(LEAST_TICK_SPACING).into_iter().map(room_for);
         let ticks = ticks_spaced(rooms.fold(LEAST_TICK_SPACING, f64::max));
         Self { values, pixels, ticks }
     }
 
+    /// The axis without the ticks between whole numbers.
+    pub(crate) fn of_integers(mut self) -> Self {
+        self.ticks.retain(|tick| tick.fract() == 0.0);
+        self
+    }
+
     pub(crate) fn pixels(&self) -> Range<f64> {
         self.pixels.clone()
     }
 
-    /// Where a value lies. One beyond the axis lies at its end.
+    /// Where a value lies along the axis. One beyond the axis lies at its end.
     pub(crate) fn x(&self, value: f64) -> f64 {
         let share = (value - self.values.start) / (self.values.end - self.values.start);
         self.pixels.start + share.clamp(0.0, 1.0) * (self.pixels.end - self.pixels.start)
@@ -79,6 +95,29 @@ impl Axis {
                 // Centred under its tick, unless that would run off the page.
                 let centre = x.max(Font::SMALL.width_of(&label) / 2.0);
                 canvas.text((centre, y + 3.0 * outward), Anchor::Middle, Font::SMALL, &label);
+            }
+        });
+    }
+
+    /// The room that ticks and numbers take beside a vertical axis.
+    pub(crate) fn width(&self) -> f64 {
+        let widths = self.ticks.iter().map(|&tick| Font::SMALL.width_of(&ticks::label(tick)));
+        widths.fold(0.0, f64::max) + 2.0 * TICK_LENGTH
+    }
+
+    /// Draws the axis upright, so that its pixels are heights.
+    pub(crate) fn draw_vertical(&self, canvas: &mut Canvas, x: f64, flank: Flank) {
+        let stroke = Stroke::solid(palette::INK, 1.0);
+        let (outward, anchor) = match flank {
+            Flank::Left => (-TICK_LENGTH, Anchor::End),
+            Flank::Right => (TICK_LENGTH, Anchor::Start),
+        };
+        canvas.group("axis", |canvas| {
+            canvas.line(&[(x, self.pixels.start), (x, self.pixels.end)], stroke);
+            for &tick in &self.ticks {
+                let y = self.x(tick);
+                canvas.line(&[(x, y), (x + outward, y)], stroke);
+                canvas.text((x + 1.6 * outward, y), anchor, Font::SMALL, &ticks::label(tick));
             }
         });
     }

@@ -110,6 +110,25 @@ impl Canvas {
         );
     }
 
+    /// Text that reads upwards, centred on its position.
+    pub(crate) fn upright_text(&mut self, (x, y): Point, font: Font, content: &str) {
+        self.svg += &format!("<g transform='translate({x:.1} {y:.1}) rotate(-90)'>\n");
+        self.text((0.0, 0.0), Anchor::Middle, font, content);
+        self.svg += "</g>\n";
+    }
+
+    /// A picture at a data URL, stretched over a rectangle.
+    pub(crate) fn image(&mut self, x: Range<f64>, y: Range<f64>, url: &str) {
+        self.svg += &format!(
+            "<image x='{:.2}' y='{:.2}' width='{:.2}' height='{:.2}' preserveAspectRatio='none' \
+             xmlns:xlink='http://www.w3.org/1999/xlink' xlink:href='{url}'/>\n",
+            x.start,
+            y.start,
+            x.end - x.start,
+            y.end - y.start,
+        );
+    }
+
     /// A [`group`](Self::group) whose text has a colour of its own.
     pub(crate) fn tinted_group(
         &mut self,

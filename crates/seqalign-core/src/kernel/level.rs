@@ -61,3 +61,10 @@ impl fmt::Debug for SimdLevel {
         fmt::Display::fmt(self, f)
     }
 }
+
+/// For vector kernels in other crates.
+impl From<SimdLevel> for Level {
+    fn from(level: SimdLevel) -> Self {
+        level.0
+    }
+}
