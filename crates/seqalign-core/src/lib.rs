@@ -22,6 +22,7 @@
 //! - [`Aligner`] does one pair, one against many, or all [`Pairs`]. [`Search`] adds strands and
 //!   best hits.
 //! - [`ConcaveAligner`] takes logarithmic and other concave gap costs.
+//! - [`PositionalAligner`] takes gap costs that vary by position, as those of profiles do.
 //! - [`Scoring`] is what a [`Matrix`] implements, and what a profile of your own can.
 //!
 //! Features: `serde` for parameters and results; `json` to read sequences from a JSON object.
@@ -34,6 +35,7 @@ pub mod io;
 mod kernel;
 mod multiple;
 mod name;
+mod positional;
 mod progress;
 mod score;
 mod scoring;
@@ -48,6 +50,7 @@ pub use concave::{ConcaveAligner, ConcaveCost, LogAffine, MAX_CONCAVE_CELLS};
 pub use kernel::SimdLevel;
 pub use multiple::{Cell, MultipleAlignment, Row, RowsError};
 pub use name::Name;
+pub use positional::{GapProfile, Junction, PositionalAligner, SiteGap};
 pub use progress::no_progress;
 pub use score::{Decimal, DecimalError, Score};
 pub use scoring::{GapCost, GapError, Matrix, MatrixError, Scoring, Site, Sites, StandardMatrix};

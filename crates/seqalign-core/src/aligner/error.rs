@@ -36,6 +36,10 @@ pub enum AlignError {
          and no more than the one before"
     )]
     NotConcave { length: usize },
+    #[error("a gap profile needs one more junction than its {sites} sites, but has {junctions}")]
+    JunctionCount { sites: usize, junctions: usize },
+    #[error("the gap costs and factors at position {position} must be from 0 to 1e9")]
+    GapRange { position: usize },
     #[error("cancelled")]
     Cancelled,
 }

@@ -57,7 +57,7 @@ impl Run {
 /// The columns of an alignment. Displays as a CIGAR string such as `12=1X3I20=`.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Cigar(pub(super) Vec<Run>);
+pub struct Cigar(pub(crate) Vec<Run>);
 
 impl Cigar {
     /// The runs from first to last. Neighbours differ in kind.

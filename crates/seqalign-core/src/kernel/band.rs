@@ -13,6 +13,10 @@ pub(super) struct Band {
 }
 
 impl Band {
+    pub(super) fn whole(rows: usize, columns: usize) -> Self {
+        Self { rows, columns, pairs: 0 }
+    }
+
     fn with_slack(rows: usize, columns: usize, slack: usize) -> Self {
         Self { rows, columns, pairs: rows.min(columns).saturating_sub(slack) }
     }
@@ -48,7 +52,7 @@ pub(super) fn widen<N: Number, T>(
     const FIRST_SLACK: usize = 48;
 
     let (rows, columns) = (grid.a.len(), grid.b.len());
-    let mut sufficient = Band { rows, columns, pairs: 0 };
+    let mut sufficient = Band::whole(rows, columns);
     let mut trial = Band::with_slack(rows, columns, FIRST_SLACK);
     let mut bound = None;
     while trial.work(strip_width) * SAVING <= sufficient.work(strip_width) {

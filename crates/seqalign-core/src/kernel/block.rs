@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::recurrence::{Across, Down, Lanes, Recurrence, Total};
+use super::recurrence::{Across, Down, GapTerms, Lanes, Recurrence, Total};
 use super::shuffle::Lookup;
 use super::trace::Trace;
 use super::{Side, Table};
@@ -69,13 +69,14 @@ impl<S: Simd, R: Recurrence> Query<S, R> {
     #[inline(never)] // Once inlined, `block` is kept on the stack, at half the speed.
     pub(super) fn descend<const TRACE: bool, const ONE_BEST: bool>(
         &self,
-        _simd: S,
+        simd: S,
         state: &mut Block<S, R>,
         first: usize,
         seam: &mut [Across<Lanes<S, R>>],
         room: &mut [u8],
     ) {
         let (recurrence, scores, mut block) = (self.recurrence, &self.scores[..], *state);
+        let terms = [GapTerms::unread(simd); 2];
         let row_bytes = if TRACE { BLOCK * Trace::<S, R>::VECTOR_BYTES } else { 0 };
         for (row, (cell, &kind)) in seam.iter_mut().zip(&self.kinds[first..]).enumerate() {
             let (scores, room) =
@@ -84,7 +85,7 @@ impl<S: Simd, R: Recurrence> Query<S, R> {
             for column in 0..BLOCK {
                 let keeper = if ONE_BEST { 0 } else { column };
                 let mut down = Down { best: block[keeper].best, ..block[column] };
-                let flags = recurrence.cell::<S>(scores[column], &mut across, &mut down);
+                let flags = recurrence.cell::<S>(scores[column], terms, &mut across, &mut down);
                 block[column] = Down { best: block[column].best, ..down };
                 block[keeper].best = down.best;
                 if TRACE {

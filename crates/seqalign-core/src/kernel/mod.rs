@@ -11,6 +11,7 @@
 mod band;
 mod batch;
 mod block;
+pub(crate) mod by_position;
 mod checkpoints;
 mod ends;
 mod grid;

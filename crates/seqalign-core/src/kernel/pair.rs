@@ -79,7 +79,12 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Pair<'a, S, R, VECTORS> {
     const WIDTH: usize = Sweeper::<S, R, VECTORS>::WIDTH;
 
     #[inline(always)]
-    fn new(simd: S, recurrence: R, grid: &'a Grid<'a, Total<R>>, ends: FreeEnds) -> Self {
+    pub(super) fn new(
+        simd: S,
+        recurrence: R,
+        grid: &'a Grid<'a, Total<R>>,
+        ends: FreeEnds,
+    ) -> Self {
         Self { simd, recurrence, grid, ends, sweeper: Sweeper::new(simd, recurrence, grid) }
     }
 
@@ -93,6 +98,14 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Pair<'a, S, R, VECTORS> {
         let path =
             checkpoints.map_or_else(Path::default, |checkpoints| checkpoints.trace_back(self, end));
         Some(Outcome { score: end.score, path })
+    }
+
+    /// The best path of the whole grid, for a recurrence that has no bound to prove a band with.
+    pub(super) fn solve_unbanded(&mut self) -> Option<Outcome<Total<R>>> {
+        let band = Band::whole(self.grid.a.len(), self.grid.b.len());
+        let mut checkpoints = Checkpoints::plan(self, band);
+        let end = self.find_end(band, Some(&mut checkpoints))?;
+        Some(Outcome { score: end.score, path: checkpoints.trace_back(self, end) })
     }
 
     pub(super) fn strips(&self) -> usize {

@@ -33,6 +33,31 @@ pub(crate) struct Down<V> {
     pub(super) best: V,
 }
 
+/// What one sequence brings to the costs of the two gaps that leave a cell, if they vary by position.
+#[derive(Clone, Copy)]
+pub(crate) struct GapTerms<V> {
+    /// Opening a gap at this sequence's next site, and closing it there.
+    pub(super) first: V,
+    /// Closing a gap at that site, less closing it at the one before.
+    pub(super) further: V,
+    pub(super) extend: V,
+    /// What multiplies the other sequence's `first` and `further`.
+    pub(super) open_factor: V,
+    /// What multiplies the other sequence's `extend`.
+    pub(super) extend_factor: V,
+}
+
+impl<V: Copy> GapTerms<V> {
+    #[inline(always)]
+    pub(super) fn unread<S: Simd>(simd: S) -> Self
+    where
+        V: SimdBase<S>,
+    {
+        let zero = V::splat(simd, V::Element::default());
+        Self { first: zero, further: zero, extend: zero, open_factor: zero, extend_factor: zero }
+    }
+}
+
 /// What it costs to run along a border.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Border {
@@ -60,12 +85,27 @@ pub(crate) trait Recurrence: Copy {
     const FLAGS: usize;
 
     /// Computes one cell in each lane, and returns its flags in the order of `trace::Flag`.
+    ///
+    /// `terms` are those of the cells' rows and columns.
     fn cell<S: Simd>(
         &self,
         score: Lanes<S, Self>,
+        terms: [GapTerms<Lanes<S, Self>>; 2],
         across: &mut Across<Lanes<S, Self>>,
         down: &mut Down<Lanes<S, Self>>,
     ) -> [Mask<S, Self>; FLAGS];
+
+    /// The terms of the rows in a vector of a strip, when the strip's first column is at `row`.
+    #[inline(always)]
+    fn row_terms<S: Simd>(&self, simd: S, _row: usize, _vector: usize) -> GapTerms<Lanes<S, Self>> {
+        GapTerms::unread(simd)
+    }
+
+    /// The terms of the columns in a vector of a strip, whose first lane is at `column`.
+    #[inline(always)]
+    fn column_terms<S: Simd>(&self, simd: S, _column: usize) -> GapTerms<Lanes<S, Self>> {
+        GapTerms::unread(simd)
+    }
 
     /// The score of a pair, as `cell` takes it.
     fn score(&self, score: Total<Self>) -> Self::Lane;
@@ -139,6 +179,7 @@ impl<T: Lane> Recurrence for Absolute<T> {
     fn cell<S: Simd>(
         &self,
         score: Vector<S, T>,
+        _terms: [GapTerms<Vector<S, T>>; 2],
         across: &mut Across<Vector<S, T>>,
         down: &mut Down<Vector<S, T>>,
     ) -> [Mask<S, Self>; FLAGS] {
@@ -227,6 +268,7 @@ impl<T: Lane<Number = i64>, const AFFINE: bool> Recurrence for Differences<T, AF
     fn cell<S: Simd>(
         &self,
         score: Vector<S, T>,
+        _terms: [GapTerms<Vector<S, T>>; 2],
         across: &mut Across<Vector<S, T>>,
         down: &mut Down<Vector<S, T>>,
     ) -> [Mask<S, Self>; FLAGS] {

@@ -15,6 +15,9 @@ use super::recurrence::{Lanes, Recurrence, Total};
 use super::shuffle::{Lookup, TILE, transpose};
 use super::{Grid, Side};
 
+/// Scores that are computed on demand are asked for so many steps at a time.
+const PIECE: usize = 4 * TILE;
+
 /// The scores of each step of a tile.
 pub(super) type Tile<V, const VECTORS: usize> = [[V; VECTORS]; TILE];
 
@@ -38,8 +41,13 @@ enum Source<'a, S: Simd, R: Recurrence, const VECTORS: usize> {
     },
     /// For each kind in `b`, its scores along `a`. A tile is a transposition of pieces of these.
     Profiles { scores: Vec<R::Lane>, starts: Vec<usize> },
-    /// Only the pieces, computed for each tile.
-    OnDemand { column: ScoreColumn<'a, Total<R>>, pieces: Vec<R::Lane> },
+    /// Only the pieces for the steps at which the strip's first column is in the rows `ready`.
+    OnDemand {
+        column: ScoreColumn<'a, Total<R>>,
+        pieces: Vec<R::Lane>,
+        totals: Vec<Total<R>>,
+        ready: Range<usize>,
+    },
 }
 
 impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Skew<'a, S, R, VECTORS> {
@@ -47,6 +55,8 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Skew<'a, S, R, VECTORS> {
     pub(super) const WIDTH: usize = Self::LANES * VECTORS;
     /// Idle columns read this far beyond the ends of `a`. What they get is never used.
     const MARGIN: usize = Self::WIDTH + TILE;
+    /// Not a power of two, so that the pieces do not crowd into a few sets of the cache.
+    const PIECE_STRIDE: usize = PIECE + Self::LANES;
 
     #[simd]
     pub(super) fn new(simd: S, recurrence: R, grid: &Grid<'a, Total<R>>) -> Self {
@@ -54,9 +64,12 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Skew<'a, S, R, VECTORS> {
         let score = |b_kind, a_kind: usize| recurrence.score(grid.table.column(b_kind)[a_kind]);
         let few_pairs = a_kinds * b_kinds <= 4 * Lookup::<S, R::Lane>::PIECE_ENTRIES;
         let source = match (grid.on_demand, grid.a) {
-            (Some(column), _) => {
-                Source::OnDemand { column, pieces: vec![R::Lane::default(); Self::WIDTH * TILE] }
-            }
+            (Some(column), _) => Source::OnDemand {
+                column,
+                pieces: vec![R::Lane::default(); Self::WIDTH * Self::PIECE_STRIDE],
+                totals: vec![Total::<R>::default(); PIECE],
+                ready: 0..0,
+            },
             (None, Side::Letters(letters)) if few_pairs => {
                 let pair = |_, index: usize| score(index / a_kinds, index % a_kinds);
                 let mut a_keys =
@@ -140,20 +153,20 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Skew<'a, S, R, VECTORS> {
                     starts[column] = Self::MARGIN + kind * self.a_length - column;
                 }
             }
-            Source::OnDemand { .. } => {}
+            Source::OnDemand { ready, .. } => *ready = 0..0,
         }
         self.columns = columns;
     }
 
-    /// Fills in `steps` steps, at the first of which the strip's first column is at `row` of `a`.
+    /// Fills in the first tile of the steps at which the strip's first column is in `rows` of `a`.
     #[simd]
     pub(super) fn fill(
         &mut self,
         simd: S,
-        row: usize,
-        steps: usize,
+        rows: Range<usize>,
         tile: &mut Tile<Lanes<S, R>, VECTORS>,
     ) {
+        let (row, steps) = (rows.start, rows.len().min(TILE));
         match &mut self.source {
             Source::Pairs { table, a_keys, b_keys, .. } => {
                 let (table, b_keys) = (table.table(0), *b_keys);
@@ -192,28 +205,32 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Skew<'a, S, R, VECTORS> {
                     |column| &scores[starts[column]..],
                 );
             }
-            Source::OnDemand { column: compute, pieces } => {
-                let mut totals = [Total::<R>::default(); TILE];
-                let columns = self.columns.clone().zip(pieces.chunks_exact_mut(TILE)).enumerate();
-                for (column, (position, piece)) in columns {
-                    let rows = row.saturating_sub(column)
-                        ..(row + steps).saturating_sub(column).min(self.a_length);
-                    if !rows.is_empty() {
-                        let totals = &mut totals[..rows.len()];
-                        compute(position, rows, totals);
-                        for (slot, &total) in
-                            piece[column.saturating_sub(row)..].iter_mut().zip(&*totals)
-                        {
-                            *slot = self.recurrence.score(total);
+            Source::OnDemand { column: compute, pieces, totals, ready } => {
+                if row < ready.start || row + steps > ready.end {
+                    *ready = row..rows.end.min(row + PIECE);
+                    let pieces = pieces.chunks_exact_mut(Self::PIECE_STRIDE);
+                    for (column, (position, piece)) in self.columns.clone().zip(pieces).enumerate()
+                    {
+                        let rows = row.saturating_sub(column)
+                            ..ready.end.saturating_sub(column).min(self.a_length);
+                        if !rows.is_empty() {
+                            let totals = &mut totals[..rows.len()];
+                            compute(position, rows, totals);
+                            for (slot, &total) in
+                                piece[column.saturating_sub(row)..].iter_mut().zip(&*totals)
+                            {
+                                *slot = self.recurrence.score(total);
+                            }
                         }
                     }
                 }
+                let pieces = &pieces[row - ready.start..];
                 gather(
                     simd,
                     steps,
                     tile,
                     #[inline(always)]
-                    |column| &pieces[column * TILE..],
+                    |column| &pieces[column * Self::PIECE_STRIDE..],
                 );
             }
         }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::Grid;
-use super::recurrence::{Across, Border, Down, Lanes, Mask, Recurrence, Total};
+use super::recurrence::{Across, Border, Down, GapTerms, Lanes, Mask, Recurrence, Total};
 use super::shuffle::TILE;
 use super::skew::{Skew, Tile, shift_in};
 use super::trace::Trace;
@@ -169,7 +169,8 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Sweeper<'a, S, R, VECTORS
 
         for first in steps.clone().step_by(TILE) {
             let tile = first..steps.end.min(first + TILE);
-            self.skew.fill(simd, self.strip.rows.start + first, tile.len(), &mut self.tile);
+            let top = self.strip.rows.start;
+            self.skew.fill(simd, top + first..top + steps.end, &mut self.tile);
 
             let entering = tile.start.min(rows)..tile.end.min(rows);
             passing.h[..entering.len()].copy_from_slice(&left.h[entering.clone()]);
@@ -211,6 +212,11 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Sweeper<'a, S, R, VECTORS
         let (rows, last) = (self.strip.rows.len(), self.strip.columns.len() - 1);
         let last = if RAGGED { last } else { Self::WIDTH - 1 };
         let Front { mut across, mut down } = *front;
+        let mut column_terms = [GapTerms::unread(simd); VECTORS];
+        for vector in 0..VECTORS {
+            column_terms[vector] = recurrence.column_terms(simd, self.strip.columns.start + vector);
+        }
+        let first_row = self.strip.rows.start + steps.start;
         let mut busy = [SimdMask::splat(simd, false); VECTORS];
         if RAGGED {
             for step in steps.start.saturating_sub(VECTORS)..steps.start {
@@ -231,7 +237,10 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Sweeper<'a, S, R, VECTORS
             let room = &mut room[index * step_bytes..][..step_bytes];
             for vector in 0..VECTORS {
                 let mut below = down[vector];
-                let flags = recurrence.cell::<S>(scores[vector], &mut across[vector], &mut below);
+                let terms =
+                    [recurrence.row_terms(simd, first_row + index, vector), column_terms[vector]];
+                let flags =
+                    recurrence.cell::<S>(scores[vector], terms, &mut across[vector], &mut below);
                 down[vector] =
                     if RAGGED { Self::keep(busy[vector], below, down[vector]) } else { below };
                 if TRACE {
