@@ -12,6 +12,7 @@
 use std::ops::RangeInclusive;
 
 use nalgebra::{DMatrix, DVector};
+use rayon::prelude::*;
 
 const MAX_STEPS: usize = 500;
 
@@ -146,13 +147,17 @@ pub fn bfgs(
     Maximum { at: at.data.into(), value }
 }
 
-/// The gradient by forward differences, for arguments of a scale near 1. `value` is `function(at)`.
-pub fn numerical_gradient(function: impl Fn(&[f64]) -> f64, at: &[f64], value: f64) -> Vec<f64> {
+/// The gradient by forward differences in parallel, for arguments of a scale near 1. `value` is `function(at)`.
+pub fn numerical_gradient(
+    function: impl Fn(&[f64]) -> f64 + Sync,
+    at: &[f64],
+    value: f64,
+) -> Vec<f64> {
     const STEP: f64 = 1e-6;
     let slope = |index: usize| {
         let mut moved = at.to_vec();
         moved[index] += STEP;
         (function(&moved) - value) / STEP
     };
-    (0..at.len()).map(slope).collect()
+    (0..at.len()).into_par_iter().map(slope).collect()
 }

@@ -30,8 +30,8 @@ pub enum PpvError {
     NotDna(Alphabet),
     #[error("a sequence has {0} letters, which is past the limit of {MAX_LENGTH}")]
     TooLong(usize),
-    #[error("{count} {what} are past the limit of {limit}: {advice}")]
-    TooLarge { what: &'static str, count: u64, limit: u64, advice: &'static str },
+    #[error("there are more than {limit} {what}, which is the limit: {advice}")]
+    TooLarge { what: &'static str, limit: u64, advice: &'static str },
     #[error("a picture needs a letter in each sequence")]
     EmptySequence,
     #[error("a pair names sequence {index}, but there are only {count}, counted from 0")]
@@ -40,6 +40,8 @@ pub enum PpvError {
     Tree(String),
     #[error("no history gives these sequences: widen the band, or lengthen the branches")]
     Impossible,
+    #[error(transparent)]
+    Leaves(#[from] phylo::LeafError),
     #[error(transparent)]
     Rates(#[from] RateError),
     #[error(transparent)]
@@ -67,7 +69,7 @@ pub(crate) fn check_size(
     limit: u64,
     advice: &'static str,
 ) -> Result<()> {
-    (count <= limit).then_some(()).ok_or(PpvError::TooLarge { what, count, limit, advice })
+    (count <= limit).then_some(()).ok_or(PpvError::TooLarge { what, limit, advice })
 }
 
 pub(crate) fn check_sequence(expected: &Alphabet, sequence: &Sequence) -> Result<()> {
@@ -80,10 +82,15 @@ pub(crate) fn check_sequence(expected: &Alphabet, sequence: &Sequence) -> Result
     }
 }
 
-/// For a pair of which every cell is swept.
-pub(crate) fn check_pair(expected: &Alphabet, a: &Sequence, b: &Sequence) -> Result<()> {
+/// The number of cells of a pair, all of which are to be swept.
+pub(crate) fn check_pair(expected: &Alphabet, a: &Sequence, b: &Sequence) -> Result<u64> {
     check_sequence(expected, a)?;
     check_sequence(expected, b)?;
     let cells = a.len() as u64 * b.len() as u64;
-    check_size("pairs of positions", cells, MAX_CELLS, "compare shorter stretches")
+    check_size("pairs of positions", cells, MAX_CELLS, "compare shorter stretches").map(|()| cells)
+}
+
+pub(crate) fn pick<A: AsRef<Sequence>>(sequences: &[A], index: usize) -> Result<&Sequence> {
+    let missing = PpvError::NoSuchSequence { index, count: sequences.len() };
+    sequences.get(index).map(AsRef::as_ref).ok_or(missing)
 }

@@ -6,12 +6,15 @@ mod convert;
 mod dist;
 mod failure;
 mod format;
+mod history;
 mod input;
 mod model;
 mod output;
+mod ppv;
 mod scoring;
 mod simulate;
 mod terminal;
+mod tkf;
 mod tree;
 
 use std::path::PathBuf;
@@ -37,6 +40,8 @@ enum Command {
     Cluster(cluster::Options),
     Dist(dist::Options),
     Tree(tree::Options),
+    Tkf(tkf::Options),
+    Ppv(ppv::Options),
     Convert(convert::Options),
     Simulate(simulate::Options),
 }
@@ -63,6 +68,8 @@ fn main() -> ExitCode {
         Command::Cluster(options) => cluster::run(&options, &common),
         Command::Dist(options) => dist::run(&options, &common),
         Command::Tree(options) => tree::run(&options, &common),
+        Command::Tkf(options) => tkf::run(&options, &common),
+        Command::Ppv(options) => ppv::run(&options, &common),
         Command::Convert(options) => convert::run(&options, &common),
         Command::Simulate(options) => simulate::run(&options, &common),
     };

@@ -1,10 +1,12 @@
 //! The model options, and the model and alignment that they lead to.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
 use clap::Args;
-use strandline::align::{Alphabet, MultipleAlignment};
+use strandline::align::{Alphabet, MultipleAlignment, Record, Sequence};
 use strandline::models::{MAX_DISTANCE, Model, ModelError, ModelSpec};
+use strandline::ppv::Tkf91;
 
 use crate::failure::Failure;
 use crate::input::{AlphabetName, Sequences, Source};
@@ -65,20 +67,74 @@ pub(crate) struct ModelOptions {
 impl ModelOptions {
     /// Reads the alignment, and fills in the model from it.
     pub(crate) fn apply(&self, source: &Source) -> Result<(Model, MultipleAlignment), Failure> {
-        let given = self.model.as_ref().map(ModelArgument::load).transpose()?;
         let sequences = Sequences::read([source])?;
+        let choice = self.choose(&sequences)?;
+        let alignment = sequences.into_alignment(choice.alphabet())?;
+        Ok((choice.fit(&alignment, source)?, alignment))
+    }
+
+    /// The records of each file, and the model that is still to be filled in from them.
+    pub(crate) fn read_unaligned(
+        &self,
+        sequences: Sequences,
+    ) -> Result<(ModelChoice, Vec<Vec<Record>>), Failure> {
+        let choice = self.choose(&sequences)?;
+        let files = sequences.into_records(choice.alphabet())?;
+        Ok((choice, files))
+    }
+
+    pub(crate) fn choose(&self, sequences: &Sequences) -> Result<ModelChoice, Failure> {
+        let given = self.model.as_ref().map(ModelArgument::load).transpose()?;
         let implied = given.as_ref().map(ModelSpec::alphabet);
         let alphabet = sequences
             .alphabet(self.alphabet, implied.as_ref().map(|alphabet| (alphabet, "the model")))?;
-        let alignment = sequences.into_alignment(&alphabet)?;
-
         let default = if alphabet == Alphabet::dna() { "HKY" } else { "LG" };
         let spec = given.unwrap_or_else(|| default.parse().expect("these models exist"));
-        let model = spec.fit(&alignment).map_err(|error| Failure::about(source, error))?;
-        if self.model.is_none() || !spec.missing().is_empty() {
+        Ok(ModelChoice { spec, alphabet, is_default: self.model.is_none() })
+    }
+}
+
+/// The model as it was asked for, with values still open.
+pub(crate) struct ModelChoice {
+    spec: ModelSpec,
+    alphabet: Alphabet,
+    is_default: bool,
+}
+
+impl ModelChoice {
+    pub(crate) fn alphabet(&self) -> &Alphabet {
+        &self.alphabet
+    }
+
+    pub(crate) fn is_default(&self) -> bool {
+        self.is_default
+    }
+
+    pub(crate) fn fit(
+        &self,
+        alignment: &MultipleAlignment,
+        input: impl Display,
+    ) -> Result<Model, Failure> {
+        let model = self.spec.fit(alignment).map_err(|error| Failure::about(input, error))?;
+        Ok(self.noted(model))
+    }
+
+    /// As [`fit`](Self::fit), from sequences that are not aligned.
+    pub(crate) fn complete(
+        &self,
+        sequences: &[impl AsRef<Sequence>],
+        input: &str,
+    ) -> Result<Model, Failure> {
+        let model = Tkf91::complete_model(&self.spec, sequences)
+            .map_err(|error| Failure::about(input, error))?;
+        Ok(self.noted(model))
+    }
+
+    fn noted(&self, model: Model) -> Model {
+        if self.is_default || !self.spec.missing().is_empty() {
             note(format_args!("using the model {model:.4}"));
         }
-        Ok((model, alignment))
+        model
     }
 }
 

@@ -72,6 +72,8 @@ impl Output {
     }
 }
 
+pub(crate) type Content<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
 /// The main output, and those of `N` options that may name further files.
 pub(crate) struct Outputs<const N: usize> {
     main: Output,
@@ -96,22 +98,31 @@ impl<const N: usize> Outputs<N> {
         Ok(Self { main, extra })
     }
 
-    /// No file appears before all are written.
     pub(crate) fn finish(self, main: &[u8], extra: [Option<Vec<u8>>; N]) -> Result<(), Failure> {
-        let extra = self
-            .extra
-            .into_iter()
-            .zip(&extra)
-            .filter_map(|(output, bytes)| output.zip(bytes.as_deref()));
-        let mut all: Vec<_> = extra.chain([(self.main, main)]).collect();
-        for (output, bytes) in &mut all {
+        let content = |bytes: Vec<u8>| {
+            Box::new(move |sink: &mut dyn Write| sink.write_all(&bytes)) as Content
+        };
+        self.finish_with(main, extra.map(|bytes| bytes.map(content)))
+    }
+
+    /// Only the contents that were asked for are made. No file appears before all are written.
+    pub(crate) fn finish_with(
+        self,
+        main: &[u8],
+        extra: [Option<Content>; N],
+    ) -> Result<(), Failure> {
+        let extra =
+            self.extra.into_iter().zip(extra).filter_map(|(output, content)| output.zip(content));
+        let main: (_, Content) = (self.main, Box::new(|sink| sink.write_all(main)));
+        let (mut all, contents): (Vec<_>, Vec<_>) = extra.chain([main]).unzip();
+        for (output, content) in all.iter_mut().zip(contents) {
             // A reader that stops early, as `head` does, must not cost the user the other files.
-            match output.write(bytes) {
+            match output.write_with(content) {
                 Ok(()) | Err(Failure::OutputClosed) => {}
                 Err(failure) => return Err(failure),
             }
         }
-        all.into_iter().try_for_each(|(output, _)| output.finish())
+        all.into_iter().try_for_each(Output::finish)
     }
 }
 

@@ -118,10 +118,15 @@ impl Canvas {
     }
 
     /// A picture at a data URL, stretched over a rectangle.
-    pub(crate) fn image(&mut self, x: Range<f64>, y: Range<f64>, url: &str) {
+    pub(crate) fn image(&mut self, x: Range<f64>, y: Range<f64>, url: &str, is_blocky: bool) {
+        let rendering = if is_blocky {
+            " image-rendering='optimizeSpeed' style='image-rendering:pixelated'"
+        } else {
+            ""
+        };
         self.svg += &format!(
             "<image x='{:.2}' y='{:.2}' width='{:.2}' height='{:.2}' preserveAspectRatio='none' \
-             xmlns:xlink='http://www.w3.org/1999/xlink' xlink:href='{url}'/>\n",
+             xmlns:xlink='http://www.w3.org/1999/xlink' xlink:href='{url}'{rendering}/>\n",
             x.start,
             y.start,
             x.end - x.start,

@@ -47,4 +47,4 @@ pub use padic::*;
 #[cfg(feature = "ppv")]
 mod array;
 #[cfg(feature = "ppv")]
-pub use array::*;
+pub use array::ArrayPlot;

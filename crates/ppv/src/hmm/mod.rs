@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use recurrence::Affine;
 use seqalign_core::{Matrix, Sequence, SimdLevel};
 
-use crate::error::{PpvError, Result, check_pair, check_range};
+use crate::error::{Result, check_pair, check_range, pick};
 use crate::odds::Odds;
 use crate::posterior::{self, SparsePosterior};
 use crate::progress::Progress;
@@ -84,13 +84,9 @@ impl PairHmm {
         pairs: &[(usize, usize)],
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<SparsePosterior>> {
-        let sequence = |index: usize| {
-            let missing = PpvError::NoSuchSequence { index, count: sequences.len() };
-            sequences.get(index).map(AsRef::as_ref).ok_or(missing)
-        };
         let pair = |&(a, b): &(usize, usize)| {
-            let (a, b) = (sequence(a)?, sequence(b)?);
-            check_pair(self.odds.alphabet(), a, b).map(|()| (a.letters(), b.letters()))
+            let (a, b) = (pick(sequences, a)?, pick(sequences, b)?);
+            check_pair(self.odds.alphabet(), a, b).map(|_| (a.letters(), b.letters()))
         };
         let pairs: Vec<Pair> = pairs.iter().map(pair).collect::<Result<_>>()?;
 

@@ -6,7 +6,7 @@ mod words;
 
 use std::ops::Range;
 
-pub(crate) use stencil::{Cover, Stencil};
+pub(crate) use stencil::{Cover, Stencil, on_strand};
 
 /// Cells that are set to the equilibrium, and cost next to no work. The parts add up.
 ///

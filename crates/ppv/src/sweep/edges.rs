@@ -59,6 +59,10 @@ impl<T: Real, const N: usize> Edge<T, N> {
         [&self.corner].into_iter().chain(&self.cells)
     }
 
+    pub(crate) fn last(&self) -> &Cell<T, N> {
+        self.cells.last().unwrap_or(&self.corner)
+    }
+
     pub(super) fn part(&self, places: Range<usize>, masked: Cell<T, N>) -> Self {
         let corner = match places.start.checked_sub(1) {
             None => self.corner,

@@ -71,7 +71,7 @@ impl<'a, T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'a, R, N> {
         Self { stencil: Some(stencil), masked, ..self }
     }
 
-    fn cover(&self, tile: &Tile) -> Cover {
+    pub(super) fn cover(&self, tile: &Tile) -> Cover {
         self.stencil.map_or(Cover::None, |stencil| stencil.cover(tile))
     }
 

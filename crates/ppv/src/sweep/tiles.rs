@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::{Direction, Edge, Edges, Grid, Real, Recurrence, Tile};
 use crate::error::Result;
+use crate::mask::Cover;
 use crate::progress::Progress;
 
 /// A tile too large for its checkpoints is cut this many times along its longer side.
@@ -67,6 +68,21 @@ fn places(parts: &[Range<usize>], direction: Direction) -> Vec<Range<usize>> {
 }
 
 impl<T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'_, R, N> {
+    /// How many cells must be swept, counted only until they exceed `enough`.
+    pub(crate) fn open_cells(&self, tile: &Tile, enough: u64) -> u64 {
+        match self.cover(tile) {
+            Cover::All => 0,
+            Cover::Some if !self.tiling.is_leaf(tile) => {
+                let parts = self.tiling.cut(tile);
+                (0..parts.count()).fold(0, |sum, number| match enough.checked_sub(sum) {
+                    Some(left) => sum + self.open_cells(&parts.tile(number), left),
+                    None => sum,
+                })
+            }
+            _ => tile.cells(),
+        }
+    }
+
     /// Carries the edges across a tile.
     pub(crate) fn sweep(
         &self,

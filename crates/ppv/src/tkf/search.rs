@@ -1,0 +1,141 @@
+//! Maximising a likelihood over the parameters that are not known.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use mutation_models::nalgebra::{DMatrix, DVector};
+use mutation_models::{MAX_DISTANCE, optimise};
+use rayon::prelude::*;
+
+use super::Parameters;
+use crate::error::Result;
+use crate::progress::Progress;
+
+/// In log-likelihood.
+const TOLERANCE: f64 = 1e-9;
+/// For second derivatives. A coordinate within ten steps of its bound has no standard error.
+const STEP: f64 = 5e-3;
+
+/// The logarithms of the time, of the deletions in that time, and of the mean length, as far as they
+/// are free. The data tell these apart far better than lambda from mu.
+pub(super) struct Space {
+    known: Parameters<Option<f64>>,
+    bounds: Vec<RangeInclusive<f64>>,
+    pub(super) point: Vec<f64>,
+}
+
+impl Space {
+    /// Starts from a moderate distance and the sequences' mean length.
+    pub(super) fn new(known: Parameters<Option<f64>>, mean_length: f64) -> Result<Self> {
+        known.check()?;
+        let coordinates = [
+            (known.time.is_none(), 0.5, 1e-6..=MAX_DISTANCE),
+            (known.lambda.or(known.mu).is_none(), 0.03, 1e-8..=20.0),
+            (known.lambda.and(known.mu).is_none(), mean_length.max(1.0), 1e-2..=1e9),
+        ];
+        let free = coordinates.into_iter().filter(|&(is_free, ..)| is_free);
+        let (point, bounds) = free
+            .map(|(_, start, range)| (f64::ln(start), range.start().ln()..=range.end().ln()))
+            .unzip();
+        Ok(Self { known, bounds, point })
+    }
+
+    pub(super) fn parameters(&self) -> Parameters {
+        self.at(&self.point)
+    }
+
+    fn at(&self, point: &[f64]) -> Parameters {
+        let mut coordinates = point.iter().map(|x| x.exp());
+        let mut next = || coordinates.next().expect("each free value has a coordinate");
+        let time = self.known.time.unwrap_or_else(&mut next);
+        let ratio = |mean_length: f64| mean_length / (1.0 + mean_length);
+        let (lambda, mu) = match (self.known.lambda, self.known.mu) {
+            (Some(lambda), Some(mu)) => (lambda, mu),
+            (Some(lambda), None) => (lambda, lambda / ratio(next())),
+            (None, mu) => {
+                let mu = mu.unwrap_or_else(|| next() / time);
+                (mu * ratio(next()), mu)
+            }
+        };
+        Parameters { lambda, mu, time }
+    }
+
+    /// Moves to a maximum, and returns its height.
+    pub(super) fn climb(
+        &mut self,
+        height: impl Fn(Parameters) -> f64 + Sync,
+        progress: &mut Progress,
+    ) -> Result<f64> {
+        // Through a sine, a bound becomes an ordinary maximum, at which the search cannot get stuck.
+        let frames: Vec<_> = (self.bounds.iter())
+            .map(|range| {
+                (range.start().midpoint(*range.end()), (range.end() - range.start()) / 2.0)
+            })
+            .collect();
+        let bend = |straight: &[f64]| -> Vec<f64> {
+            straight
+                .iter()
+                .zip(&frames)
+                .map(|(x, (middle, half))| middle + half * (x / half).sin())
+                .collect()
+        };
+        let straighten = |(x, (middle, half)): (&f64, &(f64, f64))| {
+            half * ((x - middle) / half).clamp(-0.99, 0.99).asin()
+        };
+        let start: Vec<_> = self.point.iter().zip(&frames).map(straighten).collect();
+
+        let function = |straight: &[f64]| height(self.at(&bend(straight)));
+        let watch = RefCell::new((progress, Ok(())));
+        let gradient = |straight: &[f64], value| {
+            let (progress, status) = &mut *watch.borrow_mut();
+            *status = status.clone().and_then(|()| progress.advance(0));
+            // A search ends where it is shown no slope.
+            if status.is_ok() {
+                optimise::numerical_gradient(function, straight, value)
+            } else {
+                Vec::new()
+            }
+        };
+        let top = optimise::bfgs(function, gradient, &start, TOLERANCE);
+        self.point = bend(&top.at);
+        watch.into_inner().1.map(|()| top.value)
+    }
+
+    /// From the curvature at the maximum. `None` for a value that is known, or that the data leave open.
+    pub(super) fn standard_errors(
+        &self,
+        height: impl Fn(Parameters) -> f64 + Sync,
+    ) -> Parameters<Option<f64>> {
+        let is_inside = |&axis: &usize| {
+            let (x, range) = (self.point[axis], &self.bounds[axis]);
+            (x - range.start()).min(range.end() - x) > 10.0 * STEP
+        };
+        let (inside, bounded): (Vec<_>, Vec<_>) = (0..self.point.len()).partition(is_inside);
+        let moved = |moves: &[(usize, f64)]| {
+            let mut point = self.point.clone();
+            moves.iter().for_each(|&(axis, sign)| point[axis] += sign * STEP);
+            self.at(&point)
+        };
+        let size = inside.len();
+        let information = |entry: usize| {
+            let (first, second) = (inside[entry / size], inside[entry % size]);
+            let corner = |x: f64, y: f64| x * y * height(moved(&[(first, x), (second, y)]));
+            let sum =
+                || corner(1.0, 1.0) + corner(1.0, -1.0) + corner(-1.0, 1.0) + corner(-1.0, -1.0);
+            // Only the lower triangle is read.
+            if first <= second { -sum() / (4.0 * STEP * STEP) } else { 0.0 }
+        };
+        let entries = (0..size * size).into_par_iter().map(information).collect();
+        let factors = DMatrix::from_vec(size, size, entries).cholesky();
+        let error = |value: fn(Parameters) -> f64| {
+            let slope = |&axis: &usize| {
+                (value(moved(&[(axis, 1.0)])) - value(moved(&[(axis, -1.0)]))) / (2.0 * STEP)
+            };
+            let slopes = DVector::from_iterator(size, inside.iter().map(slope));
+            let variance = slopes.dot(&factors.as_ref()?.solve(&slopes));
+            (variance > 0.0 && bounded.iter().all(|axis| slope(axis) == 0.0))
+                .then(|| variance.sqrt())
+        };
+        Parameters { lambda: error(|p| p.lambda), mu: error(|p| p.mu), time: error(|p| p.time) }
+    }
+}
