@@ -44,6 +44,10 @@ impl Odds {
         &self.ratios[a.index()]
     }
 
+    pub(crate) fn smallest(&self) -> f64 {
+        self.ratios.iter().flatten().copied().fold(1.0, f64::min)
+    }
+
     pub(crate) fn largest(&self) -> f64 {
         self.ratios.iter().flatten().copied().fold(1.0, f64::max)
     }

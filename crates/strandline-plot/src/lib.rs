@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `tree` (default) | `DendrogramPlot`: merges along a score axis, with a cut and its clusters |
 //! | `tree` | `PhylogramPlot`: a tree to scale, with a scale bar and support values |
+//! | `ppv` (default) | `ArrayPlot`: a posterior or a repeat array as a heat map, also as PNG |
 //! | `models` (default) | `LikelihoodPlot`: the likelihood of a pair's distance |
 //!
 //! ```

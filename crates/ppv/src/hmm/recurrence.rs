@@ -38,7 +38,7 @@ impl<T: Real> Recurrence<STATES> for Affine<T> {
     }
 
     #[inline(always)]
-    fn cell<S: Simd>(
+    fn cell<S: Simd, const IS_CAREFUL: bool>(
         &self,
         weight: Vector<T, S>,
         diagonal: Vector<T, S>,

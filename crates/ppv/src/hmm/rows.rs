@@ -66,13 +66,14 @@ impl<'a, S: Simd> Rows<'a, S> {
             let first = number * Self::LANES;
             let shift = if direction == Direction::Forward { first } else { first.wrapping_neg() };
             let start = |lane: usize| weight_starts[lane].wrapping_add(shift);
-            load_columns(self.simd, weights, start, direction, &mut block);
-            for (cell, slot) in cells.iter_mut().zip(&mut block) {
+            load_columns(self.simd, weights, start, &mut block);
+            for (step, cell) in cells.iter_mut().enumerate() {
+                let slot = &mut block[direction.index(step, Self::LANES)];
                 let above = [cell[0], cell[1], cell[2], zero, zero, zero];
-                left = recurrence.cell::<S>(*slot, diagonal, above, left);
+                left = recurrence.cell::<S, false>(*slot, diagonal, above, left);
                 (*slot, diagonal, *cell) = (diagonal, cell[0], [left[0], left[1], left[2]]);
             }
-            store_columns(table, |lane| table_starts[lane].wrapping_add(shift), direction, &block);
+            store_columns(table, |lane| table_starts[lane].wrapping_add(shift), &block);
         }
         self.done += 1;
     }

@@ -6,7 +6,9 @@ mod words;
 
 use std::ops::Range;
 
+use seqalign_core::Sequence;
 pub(crate) use stencil::{Cover, Stencil, on_strand};
+pub(crate) use words::near_words;
 
 /// Cells that are set to the equilibrium, and cost next to no work. The parts add up.
 ///
@@ -83,6 +85,19 @@ impl Mask {
     #[must_use]
     pub fn away_from_words(self, length: WordLength) -> Self {
         Self { words: Some(length), ..self }
+    }
+
+    /// Whether each letter is masked against all others.
+    fn letters(&self, sequence: &Sequence) -> Vec<bool> {
+        let mut is_masked = if self.low_complexity {
+            complexity::low_complexity(sequence)
+        } else {
+            vec![false; sequence.len()]
+        };
+        for (is_masked, symbol) in is_masked.iter_mut().zip(sequence.as_str().bytes()) {
+            *is_masked |= self.lower_case && symbol.is_ascii_lowercase();
+        }
+        is_masked
     }
 }
 

@@ -1,13 +1,10 @@
-//! A mask laid over one pair, in the form that sweeps ask about.
+//! A mask laid over one pair, in the form that sweeps ask about. Words are not part of it.
 
 use std::ops::Range;
 
 use seqalign_core::{Sequence, Strand};
 
-use super::complexity::low_complexity;
-use super::words::{BLOCK, OpenBlocks};
 use super::{Mask, band_diagonals};
-use crate::error::Result;
 use crate::sweep::Tile;
 
 /// How much of a tile is masked. `Some` is always a safe answer.
@@ -37,12 +34,11 @@ pub(crate) struct Stencil {
     windows: Vec<Tile>,
     rows: Stretches,
     columns: Stretches,
-    words: Option<OpenBlocks>,
 }
 
 impl Stencil {
     /// `a` is as it is swept: reverse-complemented on the reverse strand.
-    pub(crate) fn new(mask: &Mask, a: &Sequence, b: &Sequence, strand: Strand) -> Result<Self> {
+    pub(crate) fn new(mask: &Mask, a: &Sequence, b: &Sequence, strand: Strand) -> Self {
         let tiles = |rectangles: &[(Range<usize>, Range<usize>)]| {
             let tile = |(rows, columns): &(Range<usize>, Range<usize>)| Tile {
                 rows: on_strand(overlap(rows, &(0..a.len())), a.len(), strand),
@@ -50,7 +46,7 @@ impl Stencil {
             };
             rectangles.iter().map(tile).collect()
         };
-        Ok(Self {
+        Self {
             height: a.len(),
             strand,
             band: mask.band.map(|margin| band_diagonals(a.len(), b.len(), margin)),
@@ -58,13 +54,12 @@ impl Stencil {
             windows: tiles(&mask.windows),
             rows: Stretches::new(mask, a),
             columns: Stretches::new(mask, b),
-            words: mask.words.map(|length| OpenBlocks::new(a, b, length)).transpose()?,
-        })
+        }
     }
 
     /// Whether most cells are likely to be masked.
     pub(crate) fn is_sparse(&self) -> bool {
-        self.band.is_some() || self.words.is_some() || !self.windows.is_empty()
+        self.band.is_some() || !self.windows.is_empty()
     }
 
     pub(crate) fn cover(&self, tile: &Tile) -> Cover {
@@ -81,14 +76,10 @@ impl Stencil {
         });
         let windows = (!self.windows.is_empty())
             .then(|| Cover::new(!self.windows.iter().any(holds), !self.windows.iter().any(meets)));
-        let words = self.words.as_ref().map(|words| {
-            let mut rows = (tile.rows.start / BLOCK * BLOCK..tile.rows.end).step_by(BLOCK);
-            Cover::new(true, rows.all(|row| words.within(row, &tile.columns).is_empty()))
-        });
         let rectangles =
             Cover::new(self.rectangles.iter().any(meets), self.rectangles.iter().any(holds));
         let stretches = self.rows.cover(&tile.rows).max(self.columns.cover(&tile.columns));
-        [band, windows, words].into_iter().flatten().fold(rectangles.max(stretches), Cover::max)
+        [band, windows].into_iter().flatten().fold(rectangles.max(stretches), Cover::max)
     }
 
     /// Writes `mark` to the masked ones of `cells`, which lie in a row at `columns`.
@@ -116,10 +107,6 @@ impl Stencil {
             let position = on_strand(row..row + 1, self.height, self.strand).start as i64;
             let column = |diagonal: i64| (position + diagonal).max(0) as usize;
             line.keep_only(Some(column(band.start)..column(band.end)));
-        }
-        if let Some(words) = &self.words {
-            let blocks = words.within(row, &columns).iter().map(|&block| block as usize);
-            line.keep_only(blocks.map(|block| block * BLOCK..(block + 1) * BLOCK));
         }
     }
 }
@@ -167,14 +154,7 @@ struct Stretches(Vec<Range<usize>>);
 
 impl Stretches {
     fn new(mask: &Mask, sequence: &Sequence) -> Self {
-        let mut is_masked = if mask.low_complexity {
-            low_complexity(sequence)
-        } else {
-            vec![false; sequence.len()]
-        };
-        for (is_masked, symbol) in is_masked.iter_mut().zip(sequence.as_str().bytes()) {
-            *is_masked |= mask.lower_case && symbol.is_ascii_lowercase();
-        }
+        let is_masked = mask.letters(sequence);
         let mut end = 0;
         let stretches = is_masked.chunk_by(PartialEq::eq).filter_map(|run| {
             end += run.len();

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::values::Values;
 use crate::error::{PpvError, Result, check_size};
 
 /// The most values in an [`Array`]: two sequences of 23,000 cell by cell, in 2 GB.
@@ -30,7 +31,7 @@ pub enum Resolution {
 pub struct Array {
     lengths: (usize, usize),
     steps: (usize, usize),
-    pub(super) values: Vec<f32>,
+    pub(super) values: Values,
 }
 
 impl Array {
@@ -42,11 +43,14 @@ impl Array {
             Resolution::Cells => 1,
             Resolution::Pixels(most) => length.div_ceil(most.max(1)),
         };
-        let mut array =
-            Self { lengths, steps: (step(lengths.0), step(lengths.1)), values: Vec::new() };
+        let mut array = Self {
+            lengths,
+            steps: (step(lengths.0), step(lengths.1)),
+            values: Values::Small(Vec::new()),
+        };
         let count = array.rows() as u64 * array.columns() as u64;
         check_size("values in an array", count, MAX_VALUES, "reduce it to fewer pixels")?;
-        array.values = vec![0.0; count as usize];
+        array.values = Values::zeros(count as usize);
         Ok(array)
     }
 
@@ -115,7 +119,7 @@ impl TryFrom<Unchecked> for Array {
     fn try_from(
         Unchecked { lengths, steps, values }: Unchecked,
     ) -> std::result::Result<Self, Self::Error> {
-        let array = Self { lengths, steps, values };
+        let array = Self { lengths, steps, values: Values::Small(values) };
         let sizes = [lengths.0, lengths.1, steps.0, steps.1];
         let is_sound = sizes.iter().all(|size| (1..=crate::MAX_LENGTH).contains(size))
             && array.rows().checked_mul(array.columns()) == Some(array.values.len());

@@ -3,6 +3,7 @@
 mod array;
 mod bands;
 mod pixels;
+mod values;
 
 use std::ops::ControlFlow;
 
@@ -128,7 +129,7 @@ impl Layer<'_, '_> {
     }
 
     pub(crate) fn take_uniform(&self, tile: &Tile, value: f32) {
-        self.pixels.add_uniform(tile, self.strand, value);
+        dispatch!(self.level, _ => self.pixels.add_uniform(tile, self.strand, value));
     }
 
     pub(crate) fn finish(self) -> Result<Found> {

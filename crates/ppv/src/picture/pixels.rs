@@ -35,8 +35,9 @@ fn by_pixel(positions: Range<usize>, step: usize) -> impl Iterator<Item = (usize
 }
 
 impl Row<'_> {
+    #[inline(always)]
     fn add(&mut self, pixel: usize, peak: f32, squares: f64) {
-        self.peaks[pixel] = self.peaks[pixel].max(peak);
+        self.peaks[pixel] = higher(self.peaks[pixel], peak);
         if let Some(sum) = self.squares.get_mut(pixel) {
             *sum += (squares / QUANTUM).ceil() * QUANTUM;
         }
@@ -59,7 +60,7 @@ impl<'a> Pixels<'a> {
     #[inline(always)]
     pub(super) fn add(&self, tile: &Tile, strand: Strand, is_blank: bool, values: &[f32]) {
         let (height, width) = (tile.rows.len(), tile.columns.len());
-        let (mut peaks, mut squares) = (vec![0.0; width], vec![0.0; width]);
+        let (mut peaks, mut squares) = (vec![0.0; width], vec![0.0_f32; width]);
         for (pixel_row, rows) in
             by_pixel(on_strand(tile.rows.clone(), self.length, strand), self.steps.0)
         {
@@ -78,19 +79,22 @@ impl<'a> Pixels<'a> {
             peaks.fill(0.0);
             squares.fill(0.0);
             for values in values.chunks_exact(width) {
-                raise(&mut peaks, values);
-                for (sum, &value) in squares.iter_mut().zip(values) {
+                for ((peak, sum), &value) in peaks.iter_mut().zip(&mut squares).zip(values) {
+                    *peak = higher(*peak, value);
                     *sum += higher(value, LEAST_SQUARED) * higher(value, LEAST_SQUARED);
                 }
             }
             let mut row = self.row(pixel_row);
             for (pixel, columns) in by_pixel(tile.columns.clone(), self.steps.1) {
-                let peak = peaks[columns.clone()].iter().copied().fold(0.0, higher);
-                row.add(pixel, peak, squares[columns].iter().sum::<f32>().into());
+                let cells = peaks[columns.clone()].iter().zip(&squares[columns]);
+                let (peak, sum) =
+                    cells.fold((0.0, 0.0_f32), |(peak, sum), (&x, y)| (higher(peak, x), sum + y));
+                row.add(pixel, peak, sum.into());
             }
         }
     }
 
+    #[inline(always)]
     pub(super) fn add_uniform(&self, tile: &Tile, strand: Strand, value: f32) {
         for (pixel_row, rows) in
             by_pixel(on_strand(tile.rows.clone(), self.length, strand), self.steps.0)
@@ -108,22 +112,22 @@ impl<'a> Pixels<'a> {
 
     /// A line that crosses a pixel has as many cells as the pixel's shorter side.
     pub(super) fn finish(self, lengths: (usize, usize)) {
-        for (row, (_, rows)) in self.rows.into_iter().zip(by_pixel(0..lengths.0, self.steps.0)) {
+        let sides = |length, step| by_pixel(0..length, step).map(|(_, cells)| cells.len() as f32);
+        let widths: Vec<_> = sides(lengths.1, self.steps.1).collect();
+        for (row, height) in self.rows.into_iter().zip(sides(lengths.0, self.steps.0)) {
             let Row { peaks, squares } = row.into_inner().expect("no sweep panics");
-            for ((peak, squares), (_, columns)) in
-                peaks.iter_mut().zip(squares).zip(by_pixel(0..lengths.1, self.steps.1))
-            {
-                let crossing = rows.len().min(columns.len()) as f64;
-                *peak = peak.min((squares / (crossing * f64::from(*peak))) as f32);
+            for ((peak, &squares), &width) in peaks.iter_mut().zip(&squares).zip(&widths) {
+                *peak =
+                    peak.min(squares as f32 / (height.min(width) * higher(*peak, LEAST_SQUARED)));
             }
         }
     }
 }
 
-/// As `f32::max`, without its care for NaN.
+/// Of two numbers that are not negative, which are in the order of their bits.
 #[inline(always)]
 fn higher(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
+    f32::from_bits(a.to_bits().max(b.to_bits()))
 }
 
 #[inline(always)]

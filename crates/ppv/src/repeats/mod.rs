@@ -13,7 +13,7 @@ use seqalign_core::{
 };
 
 use crate::error::{MAX_CELLS, PpvError, Result, check_range, check_sequence, check_size};
-use crate::mask::{Mask, Stencil};
+use crate::mask::{Mask, Stencil, near_words};
 use crate::odds::Odds;
 use crate::picture::{Layer, Painter, Picture, Resolution};
 use crate::progress::Progress;
@@ -23,7 +23,7 @@ use crate::sweep::{Edge, Edges, Grid, Leaf, Tile, Tiling, Visitor};
 const BLOSUM62_UNIT: f64 = 0.32403;
 const DNA_DISTANCE: f64 = 0.3;
 
-const DENSE: Tiling = Tiling { leaf: (64, 1024), edge_cells: 1 << 22 };
+const DENSE: Tiling = Tiling { leaf: (64, 1024), edge_cells: 1 << 24 };
 /// Few cuts at a time, so that large masked tiles are passed over whole.
 const SPARSE: Tiling = Tiling { leaf: (128, 256), edge_cells: 1 };
 
@@ -155,25 +155,28 @@ impl Repeats {
                             .ok_or_else(|| PpvError::NotDna(a.alphabet().clone()))?,
                     ),
                 };
-                let stencil = Stencil::new(&self.mask, &a, b, strand)?;
+                let stencil = Stencil::new(&self.mask, &a, b, strand);
                 let tiling = if stencil.is_sparse() { SPARSE } else { DENSE };
                 let grid =
                     Grid::new(jumps, &self.odds, (a.letters(), b.letters()), tiling, self.level)
                         .with_stencil(&stencil, jumps.resting_cell());
-                let advice = "mask the cells away from shared words, or outside a band";
-                check_size(
-                    "pairs of positions",
-                    grid.open_cells(&grid.whole, MAX_CELLS),
-                    MAX_CELLS,
-                    advice,
-                )?;
-
                 let combine = Combine {
                     jumps,
                     level: grid.level,
                     layer: painter.layer(&self.odds, &a, b, strand),
                 };
-                grid.visit(&grid.whole, &borders, &mut borders.clone(), &combine, progress)?;
+                if let Some(patches) = near_words(&self.mask, &a, b)? {
+                    grid.visit_patches(&patches, &combine, progress)?;
+                } else {
+                    let advice = "mask the cells away from shared words, or outside a band";
+                    check_size(
+                        "pairs of positions",
+                        grid.open_cells(&grid.whole, MAX_CELLS),
+                        MAX_CELLS,
+                        advice,
+                    )?;
+                    grid.visit(&grid.whole, &borders, &mut borders.clone(), &combine, progress)?;
+                }
                 combine.layer.finish()
             };
             self.strands.iter().map(paint).collect()

@@ -18,6 +18,7 @@ pub(crate) struct Grid<'a, R: Recurrence<N>, const N: usize> {
     a: &'a [Letter],
     profile: Profile,
     weights: Vec<R::Real>,
+    has_negative_weight: bool,
     stencil: Option<&'a Stencil>,
     /// What a masked cell holds.
     pub(super) masked: Cell<R::Real, N>,
@@ -61,6 +62,7 @@ impl<'a, T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'a, R, N> {
             a,
             profile,
             weights,
+            has_negative_weight: recurrence.weight(odds.smallest()) < 0.0,
             stencil: None,
             masked: Cell { state: [T::default(); N], exponent: T::Exponent::default() },
             spare: Mutex::default(),
@@ -119,7 +121,12 @@ impl<'a, T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'a, R, N> {
     ) {
         edges.row.cells.resize(weights.width, self.masked);
         edges.column.cells.resize(weights.starts.len(), self.masked);
-        dispatch!(self.level, simd => strip::sweep(simd, self.recurrence, weights, direction, edges, table));
+        let recurrence = self.recurrence;
+        if R::CAN_NEED_CARE && weights.needs_care {
+            dispatch!(self.level, simd => strip::sweep::<_, R, N, true>(simd, recurrence, weights, direction, edges, table));
+        } else {
+            dispatch!(self.level, simd => strip::sweep::<_, R, N, false>(simd, recurrence, weights, direction, edges, table));
+        }
     }
 
     /// The profile's own rows, or a copy of them in which masked cells are marked.
@@ -134,7 +141,12 @@ impl<'a, T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'a, R, N> {
         starts.clear();
         starts.extend(letters.map(|&letter| self.profile.start(letter) + tile.columns.start));
         let Some(stencil) = self.stencil.filter(|_| self.cover(tile) != Cover::None) else {
-            return Weights { values: &self.weights, starts, width };
+            return Weights {
+                values: &self.weights,
+                starts,
+                width,
+                needs_care: self.has_negative_weight,
+            };
         };
         copy.resize(OVERHANG, T::default());
         for (row, start) in tile.rows.clone().zip(starts.iter_mut()) {
@@ -143,7 +155,7 @@ impl<'a, T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'a, R, N> {
             stencil.fill(row, tile.columns.clone(), &mut copy[*start..], T::from_f64(f64::NAN));
         }
         copy.resize(copy.len() + OVERHANG, T::default());
-        Weights { values: copy, starts, width }
+        Weights { values: copy, starts, width, needs_care: true }
     }
 
     fn with_buffers(&self, work: impl FnOnce(&mut Buffers<T>)) {

@@ -7,6 +7,7 @@
 mod checkpoints;
 mod edges;
 mod grid;
+mod islands;
 mod profile;
 mod real;
 mod strip;
@@ -19,8 +20,10 @@ pub(crate) use checkpoints::Visitor;
 pub(crate) use edges::{Cell, Edge, Edges};
 use fearless_simd::prelude::*;
 pub(crate) use grid::{Grid, Leaf};
+pub(crate) use islands::Patches;
 pub(crate) use profile::Profile;
 pub(crate) use real::{Real, Vector};
+pub(crate) use strip::STRIP;
 pub(crate) use tiles::Tiling;
 pub(crate) use transpose::{MAX_LANES, load_columns, store_columns};
 
@@ -29,11 +32,14 @@ pub(crate) use transpose::{MAX_LANES, load_columns, store_columns};
 /// The first value is the one that passes along the diagonal, and must stay positive.
 pub(crate) trait Recurrence<const N: usize>: Copy + Send + Sync {
     type Real: Real;
+    /// Whether to compile the careful form of [`cell`](Self::cell).
+    const CAN_NEED_CARE: bool = false;
 
     /// What multiplies the diagonal neighbour, for two letters with these odds.
     fn weight(&self, odds: f64) -> f64;
 
-    fn cell<S: Simd>(
+    /// `IS_CAREFUL` says that the weight may be negative, or the NaN that marks a masked cell.
+    fn cell<S: Simd, const IS_CAREFUL: bool>(
         &self,
         weight: Vector<Self::Real, S>,
         diagonal: Vector<Self::Real, S>,

@@ -12,9 +12,10 @@ use super::{
 
 /// Enough independent work to hide the latency of a step.
 pub(crate) const VECTORS: usize = 4;
-const MAX_HEIGHT: usize = VECTORS * MAX_LANES;
+/// The most rows in a strip.
+pub(crate) const STRIP: usize = VECTORS * MAX_LANES;
 /// How far a strip reads and writes beyond the ends of a row.
-pub(super) const OVERHANG: usize = MAX_HEIGHT + MAX_LANES;
+pub(super) const OVERHANG: usize = STRIP + MAX_LANES;
 
 /// The weights of a tile: for each row, where its first column lies among `values`.
 #[derive(Clone, Copy)]
@@ -22,6 +23,7 @@ pub(crate) struct Weights<'a, T> {
     pub(super) values: &'a [T],
     pub(super) starts: &'a [usize],
     pub(super) width: usize,
+    pub(super) needs_care: bool,
 }
 
 impl<'a, T> Weights<'a, T> {
@@ -62,7 +64,7 @@ impl<T: Real> Table<T> {
 
 /// Carries `edges` across a tile, and fills the table if there is one.
 #[inline(always)]
-pub(super) fn sweep<S: Simd, R: Recurrence<N>, const N: usize>(
+pub(super) fn sweep<S: Simd, R: Recurrence<N>, const N: usize, const IS_CAREFUL: bool>(
     simd: S,
     recurrence: R,
     weights: Weights<R::Real>,
@@ -78,7 +80,7 @@ pub(super) fn sweep<S: Simd, R: Recurrence<N>, const N: usize>(
     left.corner = top.cells[width - 1];
     let strip_height = VECTORS * Vector::<R::Real, S>::LEN;
     for (number, left) in left.cells.chunks_mut(strip_height).enumerate() {
-        let mut places = Places { weights: [0; MAX_HEIGHT], table: [0; MAX_HEIGHT] };
+        let mut places = Places { weights: [0; STRIP], table: [0; STRIP] };
         for place in 0..strip_height {
             let row = direction.index(number * strip_height + place.min(left.len() - 1), height);
             let kept = if place < left.len() { row } else { height };
@@ -92,15 +94,21 @@ pub(super) fn sweep<S: Simd, R: Recurrence<N>, const N: usize>(
         }
         let corner = std::mem::replace(&mut top.corner, left[left.len() - 1]);
         let mut strip = Strip::new(simd, recurrence, corner, left);
-        strip.run(weights.values, &places, direction, &mut top.cells, table.as_deref_mut());
+        strip.run::<IS_CAREFUL>(
+            weights.values,
+            &places,
+            direction,
+            &mut top.cells,
+            table.as_deref_mut(),
+        );
         strip.leave(left);
     }
 }
 
 /// Where each row of a strip reads and writes in its first steps.
 struct Places {
-    weights: [usize; MAX_HEIGHT],
-    table: [usize; MAX_HEIGHT],
+    weights: [usize; STRIP],
+    table: [usize; STRIP],
 }
 
 /// Values for as many steps as there are lanes.
@@ -141,7 +149,7 @@ impl<S: Simd, T: Real, R: Recurrence<N, Real = T>, const N: usize> Strip<S, R, N
 
     /// Replaces `top` by the strip's last row.
     #[inline(always)]
-    fn run(
+    fn run<const IS_CAREFUL: bool>(
         &mut self,
         weights: &[T],
         places: &Places,
@@ -156,7 +164,7 @@ impl<S: Simd, T: Real, R: Recurrence<N, Real = T>, const N: usize> Strip<S, R, N
             let shift = if direction == Direction::Forward { first } else { first.wrapping_neg() };
             for (vector, columns) in block.iter_mut().enumerate() {
                 let start = |lane| shift.wrapping_add(places.weights[lane * VECTORS + vector]);
-                load_columns(self.simd, weights, start, direction, columns);
+                load_columns(self.simd, weights, start, columns);
             }
             let mut entering = [[T::default(); N]; MAX_LANES];
             for (state, cell) in entering[..Self::LANES].iter_mut().zip(&top[first.min(width)..]) {
@@ -165,9 +173,15 @@ impl<S: Simd, T: Real, R: Recurrence<N, Real = T>, const N: usize> Strip<S, R, N
                 }
             }
             if first >= self.last_row && first + Self::LANES <= width {
-                self.advance(&entering, &mut block, &mut last_rows, None);
+                self.advance::<IS_CAREFUL>(&entering, &mut block, &mut last_rows, direction, None);
             } else {
-                self.advance(&entering, &mut block, &mut last_rows, Some((first, width)));
+                self.advance::<IS_CAREFUL>(
+                    &entering,
+                    &mut block,
+                    &mut last_rows,
+                    direction,
+                    Some((first, width)),
+                );
             }
             for (step, states) in (first..).zip(&last_rows[..Self::LANES]) {
                 if let Some(cell) = top.get_mut(step.wrapping_sub(self.last_row)) {
@@ -175,7 +189,7 @@ impl<S: Simd, T: Real, R: Recurrence<N, Real = T>, const N: usize> Strip<S, R, N
                 }
             }
             if let Some(table) = &mut table {
-                self.record(&block, table, |row| shift.wrapping_add(places.table[row]), direction);
+                self.record(&block, table, |row| shift.wrapping_add(places.table[row]));
             }
             self.scales.renormalise(&mut self.states, &mut self.diagonals);
         }
@@ -186,15 +200,17 @@ impl<S: Simd, T: Real, R: Recurrence<N, Real = T>, const N: usize> Strip<S, R, N
     /// Near an end of the strip, `ends` has the first step and the width. Rows that are then outside
     /// the tile stand still.
     #[inline(always)]
-    fn advance(
+    fn advance<const IS_CAREFUL: bool>(
         &mut self,
         entering: &[[T; N]; MAX_LANES],
         block: &mut Block<Vector<T, S>>,
         last_rows: &mut [[Vector<T, S>; N]; MAX_LANES],
+        direction: Direction,
         ends: Option<(usize, usize)>,
     ) {
         let (mut states, mut diagonals) = (self.states, self.diagonals);
         for step in 0..Self::LANES {
+            let slot = direction.index(step, Self::LANES);
             let mut above = states[VECTORS - 1];
             for (values, &value) in above.iter_mut().zip(&entering[step]) {
                 *values = values.shift_elements_right::<1>(value);
@@ -204,8 +220,8 @@ impl<S: Simd, T: Real, R: Recurrence<N, Real = T>, const N: usize> Strip<S, R, N
                     *values = self.scales.descend(vector, *values);
                 }
                 let (left, diagonal) = (states[vector], diagonals[vector]);
-                let weight = std::mem::replace(&mut block[vector][step], diagonal);
-                let mut new = self.recurrence.cell::<S>(weight, diagonal, above, left);
+                let weight = std::mem::replace(&mut block[vector][slot], diagonal);
+                let mut new = self.recurrence.cell::<S, IS_CAREFUL>(weight, diagonal, above, left);
                 if let Some((first, width)) = ends {
                     let column = self.lags[vector] + T::from_f64((first + step) as f64);
                     let inside =
@@ -229,15 +245,9 @@ impl<S: Simd, T: Real, R: Recurrence<N, Real = T>, const N: usize> Strip<S, R, N
         block: &Block<Vector<T, S>>,
         table: &mut Table<T>,
         start: impl Fn(usize) -> usize,
-        direction: Direction,
     ) {
         for (vector, columns) in block.iter().enumerate() {
-            store_columns(
-                &mut table.values,
-                |lane| start(lane * VECTORS + vector),
-                direction,
-                columns,
-            );
+            store_columns(&mut table.values, |lane| start(lane * VECTORS + vector), columns);
         }
         if size_of::<T::Exponent>() > 0 {
             for row in 0..=self.last_row {

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::mask::Cover;
 use crate::progress::Progress;
 
-/// A tile too large for its checkpoints is cut this many times along its longer side.
+/// A tile too large for its checkpoints is still cut about this many times along its longer side.
 const FEWEST_CUTS: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
@@ -27,7 +27,16 @@ impl Tiling {
 
     pub(crate) fn cut(self, tile: &Tile) -> Parts {
         let longer = tile.rows.len().max(tile.columns.len());
-        let side = ((2 * tile.cells() / self.edge_cells) as usize).min(longer / FEWEST_CUTS).max(1);
+        let edge_cells = |side: usize| {
+            [self.leaf.0, self.leaf.1]
+                .map(|leaf| tile.cells() / side.max(leaf) as u64)
+                .iter()
+                .sum::<u64>()
+        };
+        let mut side = self.leaf.0;
+        while edge_cells(side) > self.edge_cells && side * FEWEST_CUTS < longer {
+            side *= 2;
+        }
         let cut = |range: &Range<usize>, leaf: usize| {
             let step = side.next_multiple_of(leaf);
             range.clone().step_by(step).map(|start| start..range.end.min(start + step)).collect()

@@ -5,8 +5,6 @@
 
 use fearless_simd::prelude::*;
 
-use super::Direction;
-
 pub(crate) const MAX_LANES: usize = 16;
 
 #[inline(always)]
@@ -21,22 +19,19 @@ fn transpose<S: Simd, V: SimdBase<S>>(mut square: [V; MAX_LANES]) -> [V; MAX_LAN
     square
 }
 
-/// Fills `V::LEN` columns, in the order of the sweep, from the stretches at `start(lane)`.
+/// Fills `V::LEN` columns from the stretches at `start(lane)`.
 #[inline(always)]
 pub(crate) fn load_columns<S: Simd, V: SimdBase<S>>(
     simd: S,
     values: &[V::Element],
     start: impl Fn(usize) -> usize,
-    direction: Direction,
     columns: &mut [V; MAX_LANES],
 ) {
     let mut square = [V::from_slice(simd, &values[..V::LEN]); MAX_LANES];
     for (lane, row) in square[..V::LEN].iter_mut().enumerate() {
         *row = V::from_slice(simd, &values[start(lane)..][..V::LEN]);
     }
-    for (place, &column) in transpose(square)[..V::LEN].iter().enumerate() {
-        columns[direction.index(place, V::LEN)] = column;
-    }
+    columns[..V::LEN].copy_from_slice(&transpose(square)[..V::LEN]);
 }
 
 /// The reverse of [`load_columns`].
@@ -44,14 +39,9 @@ pub(crate) fn load_columns<S: Simd, V: SimdBase<S>>(
 pub(crate) fn store_columns<S: Simd, V: SimdBase<S>>(
     values: &mut [V::Element],
     start: impl Fn(usize) -> usize,
-    direction: Direction,
     columns: &[V; MAX_LANES],
 ) {
-    let mut square = [columns[0]; MAX_LANES];
-    for (place, column) in square[..V::LEN].iter_mut().enumerate() {
-        *column = columns[direction.index(place, V::LEN)];
-    }
-    for (lane, row) in transpose(square)[..V::LEN].iter().enumerate() {
+    for (lane, row) in transpose(*columns)[..V::LEN].iter().enumerate() {
         row.store_slice(&mut values[start(lane)..][..V::LEN]);
     }
 }

@@ -61,7 +61,7 @@ impl Recurrence<2> for Branch {
     }
 
     #[inline(always)]
-    fn cell<S: Simd>(
+    fn cell<S: Simd, const IS_CAREFUL: bool>(
         &self,
         weight: S::f64s,
         diagonal: S::f64s,

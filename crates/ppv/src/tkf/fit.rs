@@ -26,8 +26,8 @@ pub struct Fitted<M, L> {
     pub tkf: M,
     /// Its likelihood.
     pub likelihood: L,
-    /// From the observed information. `None` for a value that was given, or that is at a bound of the
-    /// search, as the time of identical or of unrelated sequences is.
+    /// From the observed information. `None` for a value that was given, or that the data leave open,
+    /// as they do the time of identical or of unrelated sequences.
     pub standard_errors: Parameters<Option<f64>>,
 }
 

@@ -13,8 +13,10 @@ use crate::progress::Progress;
 
 /// In log-likelihood.
 const TOLERANCE: f64 = 1e-9;
-/// For second derivatives. A coordinate within ten steps of its bound has no standard error.
+/// For second derivatives.
 const STEP: f64 = 5e-3;
+/// With less, a coordinate's logarithm is uncertain by more than 5.
+const LEAST_INFORMATION: f64 = 0.04;
 
 /// The logarithms of the time, of the deletions in that time, and of the mean length, as far as they
 /// are free. The data tell these apart far better than lambda from mu.
@@ -106,35 +108,39 @@ impl Space {
         &self,
         height: impl Fn(Parameters) -> f64 + Sync,
     ) -> Parameters<Option<f64>> {
-        let is_inside = |&axis: &usize| {
-            let (x, range) = (self.point[axis], &self.bounds[axis]);
-            (x - range.start()).min(range.end() - x) > 10.0 * STEP
-        };
-        let (inside, bounded): (Vec<_>, Vec<_>) = (0..self.point.len()).partition(is_inside);
         let moved = |moves: &[(usize, f64)]| {
             let mut point = self.point.clone();
             moves.iter().for_each(|&(axis, sign)| point[axis] += sign * STEP);
             self.at(&point)
         };
-        let size = inside.len();
+        let size = self.point.len();
         let information = |entry: usize| {
-            let (first, second) = (inside[entry / size], inside[entry % size]);
+            let (first, second) = (entry / size, entry % size);
             let corner = |x: f64, y: f64| x * y * height(moved(&[(first, x), (second, y)]));
             let sum =
                 || corner(1.0, 1.0) + corner(1.0, -1.0) + corner(-1.0, 1.0) + corner(-1.0, -1.0);
             // Only the lower triangle is read.
             if first <= second { -sum() / (4.0 * STEP * STEP) } else { 0.0 }
         };
-        let entries = (0..size * size).into_par_iter().map(information).collect();
-        let factors = DMatrix::from_vec(size, size, entries).cholesky();
+        let information = DMatrix::from_vec(
+            size,
+            size,
+            (0..size * size).into_par_iter().map(information).collect(),
+        );
+        let is_settled = |&axis: &usize| {
+            let (x, range) = (self.point[axis], &self.bounds[axis]);
+            (x - range.start()).min(range.end() - x) > 10.0 * STEP
+                && information[(axis, axis)] > LEAST_INFORMATION
+        };
+        let (settled, open): (Vec<_>, Vec<_>) = (0..size).partition(is_settled);
+        let factors = information.select_rows(&settled).select_columns(&settled).cholesky();
         let error = |value: fn(Parameters) -> f64| {
             let slope = |&axis: &usize| {
                 (value(moved(&[(axis, 1.0)])) - value(moved(&[(axis, -1.0)]))) / (2.0 * STEP)
             };
-            let slopes = DVector::from_iterator(size, inside.iter().map(slope));
+            let slopes = DVector::from_iterator(settled.len(), settled.iter().map(slope));
             let variance = slopes.dot(&factors.as_ref()?.solve(&slopes));
-            (variance > 0.0 && bounded.iter().all(|axis| slope(axis) == 0.0))
-                .then(|| variance.sqrt())
+            (variance > 0.0 && open.iter().all(|axis| slope(axis) == 0.0)).then(|| variance.sqrt())
         };
         Parameters { lambda: error(|p| p.lambda), mu: error(|p| p.mu), time: error(|p| p.time) }
     }

@@ -3,6 +3,7 @@
 mod align;
 mod cluster;
 mod output;
+mod ppv;
 mod trees;
 
 use std::io::Write;

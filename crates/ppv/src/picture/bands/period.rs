@@ -6,7 +6,9 @@ use std::ops::Range;
 use super::chains::Chain;
 use super::pieces::Piece;
 
-/// For each distance, along how many positions two bands are that far apart.
+const MOST_PASSED_OVER: usize = 32;
+
+/// For each distance, the score of the stretches along which two bands are that far apart.
 pub(super) type Votes = BTreeMap<usize, u64>;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +30,7 @@ pub(super) fn vote(bands: &[Chain]) -> Votes {
     votes
 }
 
-/// Each piece votes for its neighbours at its middle.
+/// Each piece votes for its neighbours at its middle, passing over those that are far fainter.
 fn vote_along(pieces: &[(usize, &Piece)], span: fn(&Piece) -> Range<usize>, votes: &mut Votes) {
     let mut events = Vec::new();
     for (index, (_, piece)) in pieces.iter().enumerate() {
@@ -48,25 +50,36 @@ fn vote_along(pieces: &[(usize, &Piece)], span: fn(&Piece) -> Range<usize>, vote
             Event::Start => drop(crossing.insert(key)),
             Event::End => drop(crossing.remove(&key)),
             Event::Middle => {
-                let neighbours = [crossing.range(..key).next_back(), crossing.range(key..).nth(1)];
-                let others = neighbours.into_iter().flatten().map(|&(_, index)| pieces[index]);
-                for (_, other) in others.filter(|&(other_band, _)| other_band != band) {
+                let is_peer = |other: &(usize, &Piece)| {
+                    other.0 != band && 2.0 * other.1.density() >= piece.density()
+                };
+                let nearest = |keys: &mut dyn Iterator<Item = &(i64, usize)>| {
+                    keys.take(MOST_PASSED_OVER).map(|&(_, index)| pieces[index]).find(is_peer)
+                };
+                let neighbours = [
+                    nearest(&mut crossing.range(..key).rev()),
+                    nearest(&mut crossing.range(key..)),
+                ];
+                for (_, other) in neighbours.into_iter().flatten() {
                     let (own, theirs) = (span(piece), span(other));
                     let beside = own.end.min(theirs.end) - own.start.max(theirs.start);
-                    *votes.entry(piece.diagonal.abs_diff(other.diagonal) as usize).or_default() +=
-                        beside as u64;
+                    let distance = piece.diagonal.abs_diff(other.diagonal) as usize;
+                    *votes.entry(distance).or_default() +=
+                        (beside as f64 * piece.density().min(other.density())) as u64;
                 }
             }
         }
     }
 }
 
-/// Distances within 2% pool their votes, since indels blur a long period.
+/// Distances within 2% pool their votes, since indels blur a long period. A distance with fewer votes
+/// than positions is that of scattered copies, and no period.
 pub(super) fn winner(votes: &Votes) -> Option<usize> {
     let near = |distance: usize| votes.range(distance - distance / 50..=distance + distance / 50);
-    let centre = votes
-        .keys()
-        .rev()
-        .max_by_key(|&&distance| near(distance).map(|(_, count)| count).sum::<u64>())?;
+    let pooled = |&distance: &usize| near(distance).map(|(_, count)| count).sum::<u64>();
+    let periods = votes.keys().rev().map(|distance| (distance, pooled(distance)));
+    let (centre, _) = periods
+        .filter(|&(&distance, count)| count >= distance as u64)
+        .max_by_key(|&(_, count)| count)?;
     near(*centre).rev().max_by_key(|&(_, count)| count).map(|(&distance, _)| distance)
 }

@@ -31,6 +31,10 @@ impl Piece {
         (row as i64 + self.diagonal) as usize
     }
 
+    pub(super) fn density(&self) -> f64 {
+        self.score / self.rows.len() as f64
+    }
+
     pub(super) fn columns(&self) -> Range<usize> {
         self.column(self.rows.start)..self.column(self.rows.end)
     }

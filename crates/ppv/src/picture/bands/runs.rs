@@ -18,7 +18,6 @@ const LIT: f32 = 0.5;
 const UNIT: f32 = 1.0 / (1 << 24) as f32;
 const MOST_RUNS: u64 = 1 << 23;
 
-#[derive(Clone, Default)]
 pub(super) struct Run {
     /// Column less row.
     pub(super) diagonal: i64,
@@ -52,31 +51,18 @@ impl<'a> Runs<'a> {
 
     #[inline(always)]
     pub(crate) fn add<S: Simd>(&self, simd: S, tile: &Tile, values: &[f32]) {
-        let (mut open, mut closed) = (Vec::new(), Vec::new());
-        let mut light = |row: usize, column: usize, value: f32| {
-            open.resize(tile.rows.len() + tile.columns.len(), Run::default());
-            let run = &mut open[column + (tile.rows.end - row)];
-            if run.rows.is_empty() || run.rows.end != row {
-                let diagonal = (tile.columns.start + column) as i64 - row as i64;
-                let ended = std::mem::replace(run, Run { diagonal, rows: row..row, units: 0 });
-                closed.extend(Some(ended).filter(|run| !run.rows.is_empty()));
-            }
-            run.rows.end += 1;
-            run.units += u64::from((value / UNIT) as u32);
-        };
-        for (row, values) in tile.rows.clone().zip(values.chunks_exact(tile.columns.len())) {
-            for (number, values) in values.chunks(S::f32s::LEN).enumerate() {
-                let is_whole = values.len() == S::f32s::LEN;
-                if !is_whole || S::f32s::from_slice(simd, values).simd_ge(LIT).any_true() {
-                    let cells =
-                        (number * S::f32s::LEN..).zip(values).filter(|&(_, &value)| value >= LIT);
-                    cells.for_each(|(column, &value)| light(row, column, value));
-                }
+        let (mut lit, vectors) = (Vec::new(), values.chunks_exact(S::f32s::LEN));
+        let rest = values.len() - vectors.remainder().len()..values.len();
+        for (number, vector) in vectors.enumerate() {
+            let mut lanes = S::f32s::from_slice(simd, vector).simd_ge(LIT).to_bitmask();
+            while lanes != 0 {
+                lit.push((number * S::f32s::LEN) as u32 + lanes.trailing_zeros());
+                lanes &= lanes - 1;
             }
         }
-        closed.extend(open.into_iter().filter(|run| !run.rows.is_empty()));
-        if !closed.is_empty() {
-            self.keep(tile, closed);
+        lit.extend(rest.filter(|&cell| values[cell] >= LIT).map(|cell| cell as u32));
+        if !lit.is_empty() {
+            self.keep(tile, runs(tile, values, &lit));
         }
     }
 
@@ -107,6 +93,29 @@ impl<'a> Runs<'a> {
         pieces.sort_unstable_by_key(|piece| (piece.rows.start, piece.diagonal));
         Ok(pieces)
     }
+}
+
+/// The runs of a tile, from its lit cells in order.
+fn runs(tile: &Tile, values: &[f32], lit: &[u32]) -> Vec<Run> {
+    let (height, width) = (tile.rows.len(), tile.columns.len() as u32);
+    let (mut runs, mut latest) = (Vec::<Run>::new(), vec![u32::MAX; height + width as usize]);
+    for &cell in lit {
+        let (down, across) = ((cell / width) as usize, (cell % width) as usize);
+        let (row, units) =
+            (tile.rows.start + down, u64::from((values[cell as usize] / UNIT) as u32));
+        let latest = &mut latest[height - down + across];
+        match runs.get_mut(*latest as usize) {
+            Some(run) if run.rows.end == row => {
+                (run.rows.end, run.units) = (row + 1, run.units + units)
+            }
+            _ => {
+                *latest = runs.len() as u32;
+                let diagonal = (tile.columns.start + across) as i64 - row as i64;
+                runs.push(Run { diagonal, rows: row..row + 1, units });
+            }
+        }
+    }
+    runs
 }
 
 /// Adds a run, as one with those that touch its ends.

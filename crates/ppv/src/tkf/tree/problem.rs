@@ -27,7 +27,7 @@ pub(super) struct Projection {
 impl Problem {
     pub(super) fn new(tkf: &Tkf91Tree, records: &[Record]) -> Result<Self> {
         let names = records.iter().map(|record| &record.name);
-        NameMismatch::check(("the tree", tkf.tree.leaf_names()?), ("the sequences", names))
+        NameMismatch::check(("the tree", tkf.tree.leaf_names()?), ("the input", names))
             .map_err(phylo::LeafError::from)?;
         check_size(
             "sequences for this tree",
