@@ -16,7 +16,7 @@ pub const MAX_CELLS: u64 = 1_000_000_000_000;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each field is")]
 pub enum PpvError {
-    #[error("{name} is {value}, but must be from {low:e} to {high:e}")]
+    #[error("{name} is {}, but must be from {} to {}", short(*.value), short(*.low), short(*.high))]
     OutOfRange { name: &'static str, value: f64, low: f64, high: f64 },
     #[error("the insertion rate lambda ({lambda}) must be below the deletion rate mu ({mu})")]
     EndlessGrowth { lambda: f64, mu: f64 },
@@ -38,7 +38,7 @@ pub enum PpvError {
     NoSuchSequence { index: usize, count: usize },
     #[error("the tree does not fit: {0}")]
     Tree(String),
-    #[error("no history gives these sequences: widen the band, or lengthen the branches")]
+    #[error("the sum is not positive: the band is too narrow, or sequences at no distance differ")]
     Impossible,
     #[error(transparent)]
     Leaves(#[from] phylo::LeafError),
@@ -50,6 +50,11 @@ pub enum PpvError {
     Align(#[from] AlignError),
     #[error("cancelled")]
     Cancelled,
+}
+
+fn short(number: f64) -> String {
+    let is_moderate = number == 0.0 || (1e-4..1e7).contains(&number.abs());
+    if is_moderate { number.to_string() } else { format!("{number:e}") }
 }
 
 pub(crate) type Result<T> = std::result::Result<T, PpvError>;

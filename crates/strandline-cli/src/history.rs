@@ -10,7 +10,7 @@ use strandline::ppv::{Fitted, Likelihood, Parameters, PpvError, Tkf91, Tkf91Tree
 
 use crate::failure::Failure;
 use crate::input::Source;
-use crate::terminal::Progress;
+use crate::terminal::{Progress, note};
 
 #[derive(Args)]
 #[command(next_help_heading = "TKF91 (what is not given is fitted)")]
@@ -53,13 +53,30 @@ impl HistoryOptions {
         records: &[Record],
     ) -> Result<Fitted<Tkf91Tree, f64>, Failure> {
         let (tree, progress) = (source.read(Tree::read_newick)?, Progress::new("cells"));
-        Tkf91Tree::fit(model, &tree, (self.lambda, self.mu), band, records, progress.callback())
-            .map_err(|error| match error {
-                PpvError::OutOfRange { name, .. } if name.contains("branch") => {
-                    Failure::about(source, error)
-                }
-                _ => refusal(source, error),
-            })
+        let fitted = Tkf91Tree::fit(
+            model,
+            &tree,
+            (self.lambda, self.mu),
+            band,
+            records,
+            progress.callback(),
+        )
+        .map_err(|error| match error {
+            PpvError::OutOfRange { name, .. } if name.contains("branch") => {
+                Failure::about(source, error)
+            }
+            _ => refusal(source, error),
+        })?;
+        note_if_open(fitted.is_determined);
+        Ok(fitted)
+    }
+}
+
+pub(crate) fn note_if_open(is_determined: bool) {
+    if !is_determined {
+        note(
+            "the data leave a fitted value open, as identical, unrelated or partly overlapping sequences do",
+        );
     }
 }
 

@@ -10,7 +10,7 @@ use strandline::ppv::{Fitted, Parameters, PosteriorAlignment};
 
 use crate::Common;
 use crate::failure::Failure;
-use crate::history::{HistoryOptions, refusal};
+use crate::history::{HistoryOptions, note_if_open, refusal};
 use crate::input::{Sequences, Source};
 use crate::model::ModelOptions;
 use crate::output::{Outputs, json_name};
@@ -18,8 +18,8 @@ use crate::terminal::Progress;
 
 /// The likelihood of a pair over all its alignments, under the TKF91 model of indels.
 ///
-/// Writes JSON: ln_joint; ln_odds, which is positive if the pair is likelier related than not; and
-/// lambda, mu and time, with the standard errors of those that were fitted.
+/// Writes JSON: ln_joint; ln_odds, the log-odds of homology, which a fit takes to about 10 by chance
+/// alone; and lambda, mu and time, with the standard errors of those that were fitted.
 #[derive(Args)]
 pub(crate) struct Options {
     /// One file of two records, two files, or one record against itself; - is standard input
@@ -51,12 +51,12 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     let records = files.concat();
     if let Some(tree) = &options.history.tree {
         let model = choice.complete(&records, &label)?;
-        let Fitted { tkf, likelihood, standard_errors, .. } =
+        let Fitted { tkf, likelihood, standard_errors, is_determined, .. } =
             options.history.fit_tree(tree, &model, options.band, &records)?;
         let (lambda, mu) = tkf.rates();
         let report = json!({
             "model": model.to_string(), "ln_joint": likelihood, "lambda": lambda, "mu": mu,
-            "lambda_se": standard_errors.lambda, "mu_se": standard_errors.mu,
+            "lambda_se": standard_errors.lambda, "mu_se": standard_errors.mu, "determined": is_determined,
         });
         return outputs.finish(format!("{report:#}\n").as_bytes(), [None, None]);
     }
@@ -72,16 +72,18 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     };
     let model = choice.complete(&pair, &label)?;
     let (sequences, refuse) = ((&a.sequence, &b.sequence), |error| refusal(&label, error));
-    let Fitted { tkf, likelihood, standard_errors: errors, .. } = options
+    let Fitted { tkf, likelihood, standard_errors: errors, is_determined, .. } = options
         .history
         .fit_pair(&model, sequences, Progress::new("cells").callback())
         .map_err(refuse)?;
+    note_if_open(is_determined);
     let Parameters { lambda, mu, time } = tkf.parameters();
     let mut report = json!({
         "a": json_name(&a.name), "b": json_name(&b.name), "model": model.to_string(),
         "ln_joint": likelihood.ln_joint, "ln_conditional": likelihood.ln_conditional, "ln_odds": likelihood.ln_odds,
         "lambda": lambda, "mu": mu, "time": time,
         "lambda_se": errors.lambda, "mu_se": errors.mu, "time_se": errors.time,
+        "determined": is_determined,
     });
     let mut extra = [None, None];
     if options.alignment.is_some() || options.confidence.is_some() {

@@ -8,13 +8,15 @@ use seqalign_core::{
 };
 
 use super::corridor::Corridor;
-use super::search::Space;
+use super::search::{STARTS, Space};
 use super::{Parameters, Tkf91};
-use crate::error::{Result, check_pair};
+use crate::error::{PpvError, Result, check_pair};
 use crate::progress::Progress;
 
 /// How often the corridor is laid anew before the whole table is used.
 const MOST_CORRIDORS: usize = 4;
+/// With these log-odds for each letter, the whole pair is aligned, and one start is enough.
+const SURELY_RELATED: f64 = 0.5;
 /// How much log-likelihood may lie outside the corridor.
 const LEAK: f64 = 1e-6;
 
@@ -26,9 +28,10 @@ pub struct Fitted<M, L> {
     pub tkf: M,
     /// Its likelihood.
     pub likelihood: L,
-    /// From the observed information. `None` for a value that was given, or that the data leave open,
-    /// as they do the time of identical or of unrelated sequences.
+    /// From the observed information. `None` for a value that was given, or that the data leave open.
     pub standard_errors: Parameters<Option<f64>>,
+    /// False if a fitted value is at a bound of the search or in a flat, and so is no estimate.
+    pub is_determined: bool,
 }
 
 impl Tkf91 {
@@ -56,10 +59,34 @@ impl Tkf91 {
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Fitted<Self, super::Likelihood>> {
         let cells = check_pair(model.alphabet(), a, b)?;
-        let mut space = Space::new(known, (a.len() + b.len()) as f64 / 2.0)?;
+        let space = |start| Space::new(known, start, (a.len() + b.len()) as f64 / 2.0);
+        let [first, second] = [space(STARTS[0])?, space(STARTS[1])?];
+        let sweeps = if first.point.is_empty() { 1 } else { 6 };
+        let (progress, is_one_start) =
+            (&mut Progress::new(sweeps * cells, &mut progress), first.point == second.point);
+        let mut best = Self::fit_from(model, first, (a, b), progress)?;
+        if !is_one_start && best.likelihood.ln_odds < SURELY_RELATED * a.len().min(b.len()) as f64 {
+            match Self::fit_from(model, second, (a, b), progress) {
+                Ok(other) if other.likelihood.ln_joint > best.likelihood.ln_joint + LEAK => {
+                    best = other
+                }
+                Err(PpvError::Cancelled) => return Err(PpvError::Cancelled),
+                // With the known values, the second start may be out of range.
+                _ => {}
+            }
+        }
+        progress.advance(sweeps * cells).map(|()| best)
+    }
+
+    fn fit_from(
+        model: &Model,
+        mut space: Space,
+        (a, b): (&Sequence, &Sequence),
+        progress: &mut Progress,
+    ) -> Result<Fitted<Self, super::Likelihood>> {
         let is_free = !space.point.is_empty();
-        let progress = &mut Progress::new(if is_free { 3 * cells } else { cells }, &mut progress);
-        let mut corridors = if is_free && cells > 0 { MOST_CORRIDORS } else { 0 };
+        let mut corridors =
+            if is_free && !a.is_empty() && !b.is_empty() { MOST_CORRIDORS } else { 0 };
         loop {
             let start = Self::new(model, space.parameters())?;
             let corridor =
@@ -75,11 +102,7 @@ impl Tkf91 {
             let tkf = Self::new(model, space.parameters())?;
             let likelihood = tkf.watched_likelihood(a, b, progress)?;
             if corridor.is_none() || likelihood.ln_joint - top < LEAK {
-                return Ok(Fitted {
-                    tkf,
-                    likelihood,
-                    standard_errors: space.standard_errors(height),
-                });
+                return Ok(space.result(tkf, likelihood, height));
             }
             corridors -= 1;
         }

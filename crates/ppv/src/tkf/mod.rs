@@ -66,6 +66,8 @@ pub struct Likelihood {
     /// P(b | a).
     pub ln_conditional: f64,
     /// P(a, b) / (P(a) P(b)): the odds of homology, positive if the pair is likelier related than not.
+    ///
+    /// Fitted parameters flatter it: unrelated sequences of like length then get up to about 10.
     pub ln_odds: f64,
 }
 

@@ -35,6 +35,12 @@ impl Parameters {
 }
 
 impl Parameters<Option<f64>> {
+    /// Whether a value that is not known has no standard error either.
+    pub(super) fn leaves_open(self, errors: Self) -> bool {
+        [self.lambda.or(errors.lambda), self.mu.or(errors.mu), self.time.or(errors.time)]
+            .contains(&None)
+    }
+
     pub(super) fn check(self) -> Result<()> {
         for (name, value) in [("lambda", self.lambda), ("mu", self.mu), ("time", self.time)] {
             value.map(|value| check_range(name, value, 1e-12..=1e12)).transpose()?;

@@ -7,10 +7,13 @@ use mutation_models::nalgebra::{DMatrix, DVector};
 use mutation_models::{MAX_DISTANCE, optimise};
 use rayon::prelude::*;
 
-use super::Parameters;
+use super::{Fitted, Parameters};
 use crate::error::Result;
 use crate::progress::Progress;
 
+/// Times, each with the deletions in it, to start from. The second finds a relation that lies behind
+/// long end gaps, where the first is drawn to none at all.
+pub(super) const STARTS: [(f64, f64); 2] = [(0.5, 0.03), (0.03, 0.4)];
 /// In log-likelihood.
 const TOLERANCE: f64 = 1e-9;
 /// For second derivatives.
@@ -27,12 +30,16 @@ pub(super) struct Space {
 }
 
 impl Space {
-    /// Starts from a moderate distance and the sequences' mean length.
-    pub(super) fn new(known: Parameters<Option<f64>>, mean_length: f64) -> Result<Self> {
+    /// Starts from a time with its deletions, and the sequences' mean length.
+    pub(super) fn new(
+        known: Parameters<Option<f64>>,
+        (time, deletions): (f64, f64),
+        mean_length: f64,
+    ) -> Result<Self> {
         known.check()?;
         let coordinates = [
-            (known.time.is_none(), 0.5, 1e-6..=MAX_DISTANCE),
-            (known.lambda.or(known.mu).is_none(), 0.03, 1e-8..=20.0),
+            (known.time.is_none(), time, 1e-6..=MAX_DISTANCE),
+            (known.lambda.or(known.mu).is_none(), deletions, 1e-8..=20.0),
             (known.lambda.and(known.mu).is_none(), mean_length.max(1.0), 1e-2..=1e9),
         ];
         let free = coordinates.into_iter().filter(|&(is_free, ..)| is_free);
@@ -103,8 +110,28 @@ impl Space {
         watch.into_inner().1.map(|()| top.value)
     }
 
+    fn is_inside(&self, axis: usize) -> bool {
+        let (x, range) = (self.point[axis], &self.bounds[axis]);
+        (x - range.start()).min(range.end() - x) > 10.0 * STEP
+    }
+
+    pub(super) fn result<M, L>(
+        &self,
+        tkf: M,
+        likelihood: L,
+        height: impl Fn(Parameters) -> f64 + Sync,
+    ) -> Fitted<M, L> {
+        let standard_errors = self.standard_errors(height);
+        Fitted {
+            tkf,
+            likelihood,
+            standard_errors,
+            is_determined: !self.known.leaves_open(standard_errors),
+        }
+    }
+
     /// From the curvature at the maximum. `None` for a value that is known, or that the data leave open.
-    pub(super) fn standard_errors(
+    fn standard_errors(
         &self,
         height: impl Fn(Parameters) -> f64 + Sync,
     ) -> Parameters<Option<f64>> {
@@ -127,11 +154,8 @@ impl Space {
             size,
             (0..size * size).into_par_iter().map(information).collect(),
         );
-        let is_settled = |&axis: &usize| {
-            let (x, range) = (self.point[axis], &self.bounds[axis]);
-            (x - range.start()).min(range.end() - x) > 10.0 * STEP
-                && information[(axis, axis)] > LEAST_INFORMATION
-        };
+        let is_settled =
+            |&axis: &usize| self.is_inside(axis) && information[(axis, axis)] > LEAST_INFORMATION;
         let (settled, open): (Vec<_>, Vec<_>) = (0..size).partition(is_settled);
         let factors = information.select_rows(&settled).select_columns(&settled).cholesky();
         let error = |value: fn(Parameters) -> f64| {

@@ -92,3 +92,24 @@ fn one_copy_against_many_has_their_period_either_way_round() {
         assert_eq!((found.bands.len(), found.period), (6, Some(40)));
     }
 }
+
+#[test]
+fn orthologues_with_many_small_indels_are_one_band_without_a_period() {
+    for (alphabet, length, redrawn) in [
+        (Alphabet::protein(), 500, 0.2),
+        (Alphabet::protein(), 500, 0.4),
+        (Alphabet::dna(), 1500, 0.1),
+    ] {
+        for seed in 0..30 {
+            let mut writer = Writer::of(&alphabet, seed);
+            let a = writer.text(length);
+            let found = picture(&alphabet, &a, &writer.mutate(&a, redrawn, 0.02));
+            assert_eq!(
+                (found.bands.len(), found.period),
+                (1, None),
+                "{alphabet}, {seed}: {:?}",
+                found.bands
+            );
+        }
+    }
+}

@@ -116,8 +116,9 @@ fn degenerate_pairs_have_finite_fits_without_false_precision() {
     let (x, y) = (dna(&writer.text(400)), dna(&writer.text(400)));
     let same = fit(Parameters::default(), &x, &x);
     assert!(
-        same.tkf.parameters().time < 2e-6 && same.standard_errors == Parameters::default(),
-        "{same:?}"
+        same.tkf.parameters().time < 2e-6
+            && same.standard_errors == Parameters::default()
+            && !same.is_determined
     );
     assert!(fit(Parameters::default(), &x, &y).likelihood.ln_odds < 15.0);
     for (a, b) in [("", ""), ("A", ""), ("", "ACG"), ("A", "C"), ("NNNN", "NNN")] {
@@ -143,4 +144,19 @@ fn an_open_model_is_filled_in_from_unaligned_sequences() {
         Tkf91::complete_model(&"HKY".parse().unwrap(), &[dna(&text), dna(&changed)]).unwrap();
     let rates = model.rate_matrix().rates();
     assert!((model.frequencies()[3] - 0.375).abs() < 0.03 && rates[(0, 2)] > 10.0 * rates[(0, 1)]);
+}
+
+#[test]
+fn a_relation_behind_long_end_gaps_is_found() {
+    for seed in 0..8 {
+        let mut writer = Writer::of(&Alphabet::dna(), seed);
+        let text = writer.text(400);
+        let (a, b) = (dna(&text[..335]), dna(&writer.mutate(&text[65..], 0.05, 0.0)));
+        let gappy =
+            Tkf91::new(&jc(), Parameters { lambda: 2990.0, mu: 3000.0, time: 1e-4 }).unwrap();
+        assert!(
+            fit(Parameters::default(), &a, &b).likelihood.ln_joint
+                > gappy.likelihood(&a, &b, no_progress).unwrap().ln_joint
+        );
+    }
 }

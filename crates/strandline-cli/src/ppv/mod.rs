@@ -30,7 +30,7 @@ const MOST_RECORDS: usize = 50;
 /// Writes a table of the bands: stretches of the two sequences that are related. More than two
 /// records give a grid of all pairs.
 ///
-/// The repeat array uses BLOSUM62, or JC at time 0.3, unless --model or --time is given.
+/// The repeat array uses BLOSUM62, or JC at time 0.3. With --time, protein uses LG.
 #[derive(Args)]
 pub(crate) struct Options {
     /// One file of two records, two files, or one record against itself; - is standard input

@@ -3,12 +3,12 @@
 use strandline::align::{Alphabet, Record, Sequence, no_progress};
 use strandline::models::Model;
 use strandline::ppv::{
-    Panel, Parameters, Picture, PpvError, Repeats, Resolution, Tkf91, Tkf91Tree,
+    Fitted, Panel, Parameters, Picture, PpvError, Repeats, Resolution, Tkf91, Tkf91Tree,
 };
 
 use super::{ArrayKind, Options};
 use crate::failure::Failure;
-use crate::history::{HistoryOptions, refusal};
+use crate::history::{HistoryOptions, note_if_open, refusal};
 use crate::model::ModelChoice;
 use crate::terminal::{Progress, note};
 
@@ -34,6 +34,7 @@ impl<'a> Painter<'a> {
         label: &'a str,
     ) -> Result<Self, Failure> {
         let (history, refuse) = (&options.history, |error| refusal(label, error));
+        options.repeats.check_within(records).map_err(|cause| Failure::about(label, cause))?;
         let ends = [&records[0], &records[records.len() - 1]];
         let model = || {
             if records.len() > 2 {
@@ -48,12 +49,14 @@ impl<'a> Painter<'a> {
                 Method::Repeats(options.repeats.apply(repeats, options.band).map_err(refuse)?)
             }
             (ArrayKind::Repeats, _) => {
-                let time = history.time.unwrap_or(if *choice.alphabet() == Alphabet::dna() {
-                    0.3
+                let is_dna = *choice.alphabet() == Alphabet::dna();
+                let time = history.time.unwrap_or(if is_dna { 0.3 } else { 1.0 });
+                let model = if is_dna && choice.is_default() {
+                    "JC".parse().expect("this model exists")
                 } else {
-                    1.0
-                });
-                let repeats = model()?
+                    model()?
+                };
+                let repeats = model
                     .log_odds(time)
                     .map_err(PpvError::from)
                     .and_then(|log_odds| Repeats::new(&log_odds));
@@ -126,9 +129,10 @@ fn settle(
     if let (Some(lambda), Some(mu), Some(time)) = (history.lambda, history.mu, history.time) {
         return Tkf91::new(model, Parameters { lambda, mu, time });
     }
-    let tkf =
-        history.fit_pair(model, (&a.sequence, &b.sequence), Progress::new("cells").callback())?.tkf;
+    let Fitted { tkf, is_determined, .. } =
+        history.fit_pair(model, (&a.sequence, &b.sequence), Progress::new("cells").callback())?;
     let Parameters { lambda, mu, time } = tkf.parameters();
-    note(format_args!("using lambda {lambda:.6}, mu {mu:.6} and time {time:.6}"));
+    note(format_args!("using --lambda {lambda:.9e} --mu {mu:.9e} --time {time:.5e}"));
+    note_if_open(is_determined);
     Ok(tkf)
 }

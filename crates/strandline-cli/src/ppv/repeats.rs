@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
-use strandline::align::Strand;
+use strandline::align::{Record, Strand};
 use strandline::ppv::{Mask, PpvError, RepeatParameters, Repeats, WordLength};
 
 #[derive(Args, Default, PartialEq)]
@@ -79,6 +79,27 @@ impl RepeatOptions {
             rho: self.rho.unwrap_or(rho),
             nu: self.nu.unwrap_or(nu),
         }
+    }
+
+    /// Refuses a rectangle that no pair reaches, which is likely a slip.
+    pub(super) fn check_within(&self, records: &[Record]) -> Result<(), String> {
+        let lengths = || records.iter().map(|record| record.sequence.len());
+        let (rows, columns) = match records {
+            [a, b] => (a.sequence.len(), b.sequence.len()),
+            _ => lengths()
+                .fold((0, 0), |(longest, _), length| (length.max(longest), length.max(longest))),
+        };
+        let mut rectangles = self.window.iter().chain(&self.mask_rectangle);
+        let outside = rectangles.find(|Rectangle(a, b)| a.start >= rows || b.start >= columns);
+        outside.map_or(Ok(()), |Rectangle(a, b)| {
+            Err(format!(
+                "the rectangle {}-{},{}-{} lies outside the {rows} by {columns} positions",
+                a.start + 1,
+                a.end,
+                b.start + 1,
+                b.end
+            ))
+        })
     }
 
     pub(super) fn apply(&self, repeats: Repeats, band: Option<usize>) -> Result<Repeats, PpvError> {

@@ -142,6 +142,7 @@ fn bad_requests_leave_no_file() {
         ("ppv e --png x", 1, "\"none\" has no letters"),
         ("ppv p --mu 0.1 --png x", 2, "need --array posterior"),
         ("ppv p --array posterior --mask words", 2, "need --array repeats"),
+        ("ppv p --window 8-9,1-2", 1, "outside the 7 by 8"),
         ("ppv p --nu 2 --svg x", 2, "nu is 2"),
         ("ppv p --word-length 40", 2, "word length"),
         ("ppv p --window 5-1,1-2", 2, "1-120,301-450"),

@@ -1,61 +1,107 @@
 //! Joining pieces end to start, across indels and weak spots.
+//!
+//! The cheapest links come first, so a line is whole before a link to its neighbour is tried, and that
+//! link then fails because the two lie side by side.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use super::pieces::Piece;
 
 /// The longest indel, and the longest gap or overlap, that a band goes on across.
-const MOST_SHIFT: i64 = 30;
+pub(super) const MOST_SHIFT: i64 = 30;
 const MOST_GAP: usize = 60;
-/// A piece is on the way between two others if it adds no more than this to their shift.
-const DETOUR: u64 = 8;
-/// Between pieces stronger than this, in nats, the cheapest link is the best.
-const SURE_SCORE: f64 = 30.0;
+/// Two chains that have more of the shorter one's rows or columns in common are two lines.
+const MOST_SHARED: f64 = 0.5;
 
-/// Pieces in order, with their scores less the costs of their links.
+/// Pieces, with their scores less the costs of their links.
+#[derive(Default)]
 pub(super) struct Chain<'a> {
     pub(super) pieces: Vec<&'a Piece>,
     pub(super) score: f64,
 }
 
-/// The pieces must be in the order of their first rows. Each ends up in one chain.
-pub(super) fn chains(pieces: &[Piece]) -> Vec<Chain<'_>> {
-    let mut links = direct_links(pieces);
-    let merit = |&(from, to, cost): &(usize, usize, f64)| {
-        pieces[from].score.min(pieces[to].score).min(SURE_SCORE) - cost
-    };
-    links.sort_by(|x, y| merit(y).total_cmp(&merit(x)));
-    let mut next: Vec<Option<(usize, f64)>> = vec![None; pieces.len()];
-    let mut is_first = vec![true; pieces.len()];
-    for (from, to, cost) in links {
-        if next[from].is_none() && is_first[to] {
-            (next[from], is_first[to]) = (Some((to, cost)), false);
+/// A chain as it grows.
+#[derive(Default)]
+struct Group {
+    members: Vec<usize>,
+    score: f64,
+    length: usize,
+    /// The ends of its rows and of its columns, by their starts. Filled in when first needed.
+    spans: [BTreeMap<usize, usize>; 2],
+}
+
+impl Group {
+    fn add_spans(&mut self, piece: &Piece) {
+        for (spans, span) in self.spans.iter_mut().zip(piece.spans()) {
+            let end = spans.entry(span.start).or_default();
+            *end = span.end.max(*end);
         }
     }
-    let chain = |first: usize| {
-        let steps = std::iter::successors(Some((first, 0.0_f64)), |&(piece, _)| next[piece]);
-        let score = steps.clone().map(|(piece, cost)| pieces[piece].score - cost).sum();
-        Chain { pieces: steps.map(|(piece, _)| &pieces[piece]).collect(), score }
-    };
-    (0..pieces.len()).filter(|&piece| is_first[piece]).map(chain).collect()
+
+    /// How much of a span on an axis the group has too.
+    fn shared(&self, axis: usize, span: Range<usize>) -> usize {
+        let spans = self.spans[axis].range(..span.end).rev();
+        let overlaps =
+            spans.map(|(&start, &end)| end.min(span.end).saturating_sub(start.max(span.start)));
+        overlaps.take_while(|&overlap| overlap > 0).sum()
+    }
 }
 
-/// The links that pass over no piece on their way.
-fn direct_links(pieces: &[Piece]) -> Vec<(usize, usize, f64)> {
-    let links = links(pieces);
-    let into = |to: usize| {
-        &links
-            [links.partition_point(|link| link.1 < to)..links.partition_point(|link| link.1 <= to)]
+/// Each piece ends up in one chain.
+pub(super) fn chains(pieces: &[Piece]) -> Vec<Chain<'_>> {
+    let alone = |(index, piece): (usize, &Piece)| Group {
+        members: vec![index],
+        score: piece.score,
+        length: piece.rows.len(),
+        ..Group::default()
     };
-    let shift = |x: usize, y: usize| pieces[x].diagonal.abs_diff(pieces[y].diagonal);
-    let is_direct = |&(from, to, _): &(usize, usize, f64)| {
-        let on_the_way = into(to)
-            .iter()
-            .filter(|link| shift(from, link.0) + shift(link.0, to) <= shift(from, to) + DETOUR);
-        !on_the_way.flat_map(|link| into(link.0)).any(|link| link.0 == from)
+    let mut groups: Vec<_> = pieces.iter().enumerate().map(alone).collect();
+    let (mut group_of, mut apart): (Vec<_>, _) = ((0..pieces.len()).collect(), HashSet::new());
+    let mut links = links(pieces);
+    links.sort_by(|x, y| x.2.total_cmp(&y.2));
+    // A link that is too dear for two small chains may pay once they have grown.
+    for _ in 0..3 {
+        links.retain(|&(from, to, cost)| {
+            let mut pair = [group_of[from], group_of[to]];
+            pair.sort_by_key(|&group| groups[group].members.len());
+            let Ok([small, large]) = groups.get_disjoint_mut(pair) else { return false };
+            if cost >= small.score.min(large.score) || apart.contains(&pair) {
+                return !apart.contains(&pair);
+            }
+            if large.spans[0].is_empty() {
+                large.add_spans(&pieces[large.members[0]]);
+            }
+            let shared = |axis: usize| {
+                small
+                    .members
+                    .iter()
+                    .map(|&piece| large.shared(axis, pieces[piece].spans()[axis].clone()))
+                    .sum::<usize>()
+            };
+            if shared(0).max(shared(1)) as f64 > MOST_SHARED * small.length.min(large.length) as f64
+            {
+                apart.insert(pair);
+                return false;
+            }
+            let Group { members, score, length, .. } = std::mem::take(small);
+            for &piece in &members {
+                group_of[piece] = pair[1];
+                large.add_spans(&pieces[piece]);
+            }
+            large.members.extend(members);
+            (large.score, large.length) = (large.score + score - cost, large.length + length);
+            false
+        });
+    }
+    let chain = |Group { members, score, .. }| Chain {
+        pieces: members.into_iter().map(|piece| &pieces[piece]).collect(),
+        score,
     };
-    links.iter().copied().filter(is_direct).collect()
+    groups.into_iter().filter(|group| !group.members.is_empty()).map(chain).collect()
 }
 
-/// Each way for one piece to follow another, with its cost, in the order of the followers.
+/// Each way for one piece to follow another, with its cost.
 fn links(pieces: &[Piece]) -> Vec<(usize, usize, f64)> {
     let reach = MOST_GAP + MOST_SHIFT as usize;
     let mut by_end: Vec<_> = (pieces.iter().enumerate())
@@ -81,12 +127,11 @@ fn links(pieces: &[Piece]) -> Vec<(usize, usize, f64)> {
 
 /// About the log of the number of links no longer than this one, so that chance gains nothing by them.
 fn link_cost(from: &Piece, to: &Piece) -> Option<f64> {
-    let spans = [(from.rows.clone(), to.rows.clone()), (from.columns(), to.columns())];
+    let spans = [0, 1].map(|axis| (from.spans()[axis].clone(), to.spans()[axis].clone()));
     let goes_on = spans.iter().all(|(from, to)| from.start < to.start && from.end < to.end);
     let gap = spans.iter().map(|(from, to)| to.start as i64 - from.end as i64).min()?;
     let counted_twice = (-gap).max(0) as f64 * from.density().min(to.density());
     let shift = from.diagonal.abs_diff(to.diagonal) as f64;
     let cost = 1.0 + 2.0 * shift.ln_1p() + 1.5 * (gap.max(0) as f64).ln_1p() + counted_twice;
-    (goes_on && gap.unsigned_abs() <= MOST_GAP as u64 && cost < from.score.min(to.score))
-        .then_some(cost)
+    (goes_on && gap.unsigned_abs() <= MOST_GAP as u64).then_some(cost)
 }

@@ -1,6 +1,8 @@
 //! Finding the diagonal bands of an array: from lit runs, by way of pieces, to chains.
 
+mod braids;
 mod chains;
+mod neighbours;
 mod period;
 mod pieces;
 mod runs;
@@ -42,12 +44,15 @@ pub(crate) struct Found {
 }
 
 pub(super) fn find(runs: Runs, strand: Strand) -> Result<Found> {
-    let (length, width) = (runs.scores.a.len(), runs.scores.b.len());
-    let pieces = runs.into_pieces()?;
+    let (pieces, scores) = runs.into_pieces()?;
+    let (length, width) = (scores.a.len(), scores.b.len());
     let mut chains = chains::chains(&pieces);
     chains.retain(|chain| chain.score >= (length as f64 * width as f64).ln() + MARGIN);
+    let chains = braids::unbraid(chains, &scores);
     let band = |Chain { pieces, score }: &Chain| {
-        let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
+        let first =
+            pieces.iter().min_by_key(|piece| piece.rows.start).expect("a chain has a piece");
+        let last = pieces.iter().max_by_key(|piece| piece.rows.end).unwrap_or(first);
         let (start, end) = (first.lit_rows.start, last.lit_rows.end);
         let sum: f64 = pieces.iter().map(|piece| piece.mean * piece.rows.len() as f64).sum();
         Band {

@@ -11,7 +11,7 @@ use crate::odds::Odds;
 
 /// In nats: the least score of a piece, and the fall that ends one.
 const LEAST_SCORE: f64 = 4.0;
-const DROP: f64 = 10.0;
+const DROP: f64 = 5.0;
 /// So that a run of one letter still finds itself.
 const LEAST_SCALE: f64 = 0.2;
 
@@ -33,6 +33,11 @@ impl Piece {
 
     pub(super) fn density(&self) -> f64 {
         self.score / self.rows.len() as f64
+    }
+
+    /// The rows and the columns.
+    pub(super) fn spans(&self) -> [Range<usize>; 2] {
+        [self.rows.clone(), self.columns()]
     }
 
     pub(super) fn columns(&self) -> Range<usize> {
@@ -71,6 +76,11 @@ impl<'a> Scores<'a> {
         Self { a: a.letters(), b: b.letters(), table }
     }
 
+    /// The score of a piece's diagonal in some rows.
+    pub(super) fn along(&self, piece: &Piece, rows: Range<usize>) -> f64 {
+        rows.map(|row| self.table[self.a[row].index()][self.b[piece.column(row)].index()]).sum()
+    }
+
     pub(super) fn pieces(&self, run: &Run) -> Vec<Piece> {
         let fresh = |row| Piece {
             diagonal: run.diagonal,
@@ -81,7 +91,7 @@ impl<'a> Scores<'a> {
         };
         let (mut pieces, mut best, mut score) = (Vec::new(), fresh(run.rows.start), 0.0);
         for row in run.rows.clone() {
-            score += self.table[self.a[row].index()][self.b[best.column(row)].index()];
+            score += self.along(&best, row..row + 1);
             if score > best.score {
                 (best.score, best.rows.end) = (score, row + 1);
             }

@@ -32,7 +32,7 @@ impl Run {
 }
 
 pub(crate) struct Runs<'a> {
-    pub(super) scores: Scores<'a>,
+    scores: Scores<'a>,
     gathered: Mutex<Gathered>,
 }
 
@@ -84,14 +84,14 @@ impl<'a> Runs<'a> {
     }
 
     /// The pieces of all runs, by first row and diagonal.
-    pub(super) fn into_pieces(self) -> Result<Vec<Piece>> {
+    pub(super) fn into_pieces(self) -> Result<(Vec<Piece>, Scores<'a>)> {
         let Gathered { mut pieces, unfinished, is_full } =
             self.gathered.into_inner().expect("no sweep panics");
         let advice = "mask low-complexity stretches, or compare shorter ones";
         check_size("lines in a picture", MOST_RUNS + u64::from(is_full), MOST_RUNS, advice)?;
         pieces.extend(unfinished.values().flat_map(|run| self.scores.pieces(run)));
         pieces.sort_unstable_by_key(|piece| (piece.rows.start, piece.diagonal));
-        Ok(pieces)
+        Ok((pieces, self.scores))
     }
 }
 

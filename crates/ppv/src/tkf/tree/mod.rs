@@ -12,7 +12,7 @@ use phylo::{Node, Tree};
 use problem::{Problem, Projection};
 use seqalign_core::{Name, Record, SimdLevel, Strand};
 
-use super::search::Space;
+use super::search::{STARTS, Space};
 use super::{Fitted, Parameters, check_reversible};
 use crate::error::{PpvError, Result, check_range};
 use crate::odds::Odds;
@@ -114,7 +114,7 @@ impl Tkf91Tree {
     ) -> Result<Fitted<Self, f64>> {
         let letters: usize = records.iter().map(|record| record.sequence.len()).sum();
         let known = Parameters { lambda, mu, time: Some(1.0) };
-        let mut space = Space::new(known, letters as f64 / records.len().max(1) as f64)?;
+        let mut space = Space::new(known, STARTS[0], letters as f64 / records.len().max(1) as f64)?;
         let at = |Parameters { lambda, mu, .. }| {
             Ok(Self { band, ..Self::new(model, tree, lambda, mu)? })
         };
@@ -130,7 +130,7 @@ impl Tkf91Tree {
         }
         let tkf = at(space.parameters())?;
         let likelihood = problem.ln_joint(&tkf, progress)?;
-        Ok(Fitted { tkf, likelihood, standard_errors: space.standard_errors(height) })
+        Ok(space.result(tkf, likelihood, height))
     }
 
     /// For every two records, the chance that two positions share a column that is homologous in all.
