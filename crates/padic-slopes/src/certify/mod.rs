@@ -1,0 +1,94 @@
+//! The search for a certificate.
+
+mod certificate;
+mod fast;
+mod hessenberg;
+mod operator;
+mod polynomial;
+mod series;
+mod simple;
+#[cfg(test)]
+mod tests;
+
+pub use certificate::{Certificate, FastCertificate, Method, Pivot, SimpleCertificate};
+pub(crate) use operator::{LongEdge, Operator, Precision};
+pub(crate) use series::series;
+
+use crate::error::{PadicError, Result, check_limit};
+use crate::progress::{Cost, Meter};
+use crate::{NewtonPolygon, Slopes};
+
+/// The most slopes, or coefficients, that can be asked for.
+pub const MAX_SLOPES: usize = 10_000;
+
+/// An attempt at a proof, with its size and precision.
+trait Plan {
+    fn cost(&self, operator: &dyn Operator) -> Cost;
+
+    fn attempt(&self, operator: &dyn Operator, meter: &mut Meter) -> Result<Outcome>;
+}
+
+struct Outcome {
+    polygon: NewtonPolygon,
+    certificate: Certificate,
+    /// What to try if these slopes are too few.
+    next: Option<Box<dyn Plan>>,
+}
+
+/// The next attempt of a method, and the cycles that the method will have taken after it.
+struct Candidate {
+    plan: Box<dyn Plan>,
+    cycles: f64,
+}
+
+pub(crate) fn slopes(
+    operator: &dyn Operator,
+    count: usize,
+    method: Method,
+    meter: &mut Meter,
+) -> Result<Slopes> {
+    check_count(count)?;
+    let candidate = |plan: Option<Box<dyn Plan>>, spent: f64| {
+        let (cost, plan) = (plan.as_ref()?.cost(operator), plan?);
+        cost.is_allowed().then_some(Candidate { plan, cycles: spent + cost.cycles })
+    };
+    let fast = fast::first_plan(operator, count).filter(|_| method != Method::Simple);
+    let simple = simple::first_plan(operator, count).filter(|_| method != Method::Fast);
+    let mut candidates: Vec<_> =
+        [fast, simple].into_iter().filter_map(|plan| candidate(plan, 0.0)).collect();
+    let patience = patience(operator, method, &candidates);
+
+    let (mut best, mut size) = (None::<Slopes>, 0);
+    loop {
+        candidates.sort_by(|a, b| b.cycles.total_cmp(&a.cycles));
+        let Some(Candidate { plan, cycles }) =
+            candidates.pop().filter(|next| next.cycles <= patience)
+        else {
+            let proved = best.ok_or(PadicError::TooLarge("the proof of so many slopes"))?.into();
+            return Err(PadicError::Unproved { wanted: count, size, proved });
+        };
+        let Outcome { polygon, certificate, next } = plan.attempt(operator, meter)?;
+        size = size.max(certificate.size());
+        let found = Slopes::new(count, polygon, operator.parabola(), certificate);
+        if found.len() == count {
+            return Ok(found);
+        }
+        best = best.into_iter().chain([found]).max_by_key(Slopes::len);
+        candidates.extend(candidate(next, cycles));
+    }
+}
+
+pub(crate) fn check_count(count: usize) -> Result<()> {
+    check_limit("the number of slopes or coefficients", count, MAX_SLOPES)
+}
+
+/// The cycles that one method may take. They are few where no amount of work need succeed.
+fn patience(operator: &dyn Operator, method: Method, first: &[Candidate]) -> f64 {
+    const SECONDS: f64 = 3e9;
+    if !operator.may_end() && method != Method::Fast {
+        return f64::INFINITY;
+    }
+    let cycles = first.iter().map(|candidate| candidate.cycles);
+    let (least, most) = (cycles.clone().fold(f64::INFINITY, f64::min), cycles.fold(0.0, f64::max));
+    (30.0 * least).max((4.0 * most).clamp(SECONDS, 30.0 * SECONDS))
+}
