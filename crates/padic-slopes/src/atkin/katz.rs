@@ -206,6 +206,10 @@ impl Operator for Katz {
         Cost { cycles: long + short, bytes: entries * ring.bytes() }
     }
 
+    fn raised_rows(&self) -> usize {
+        (0..).take_while(|&index| self.layer(index) == 0).count()
+    }
+
     fn long_edge(&self) -> Option<LongEdge> {
         self.0.newform_edge()
     }

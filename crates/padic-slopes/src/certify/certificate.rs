@@ -54,6 +54,8 @@ pub struct FastCertificate {
     pub size: usize,
     /// The bounds d<sub>0</sub>, …, d<sub>N</sub> on the valuations of the rows.
     pub grades: Vec<i64>,
+    /// Whether a row, rather than a column, takes the larger half of an odd grade.
+    pub rounds_up: bool,
     /// The factors multiply to the matrix modulo p to this power.
     pub digits: i64,
     /// No entry of the factors' inverses has valuation below minus this.

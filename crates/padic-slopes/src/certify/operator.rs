@@ -29,6 +29,12 @@ pub(crate) trait Operator {
         None
     }
 
+    /// The number of first rows whose grade is 1 more than a balanced scaling wants. Elimination
+    /// lowers them again.
+    fn raised_rows(&self) -> usize {
+        0
+    }
+
     /// Whether there may be only finitely many slopes, so that a search should give up early.
     fn may_end(&self) -> bool {
         false

@@ -35,7 +35,10 @@ impl Plan for SimplePlan {
         let ring = precision.ring(operator);
         let divisors = (self.size as f64).powi(3) * ring.carry_cycles() / 4.0;
         let own = polynomial::cost(ring, self.size);
-        operator.cost(self.size, precision).then(Cost { cycles: own.cycles + divisors, ..own })
+        // A long edge takes the Hessenberg form far from graded, and fewer terms can be skipped.
+        let factor = if LongEdge::within(operator, self.size / 2).is_some() { 20.0 } else { 1.0 };
+        let own = Cost { cycles: factor * own.cycles + divisors, ..own };
+        operator.cost(self.size, precision).then(own)
     }
 
     fn attempt(&self, operator: &dyn Operator, meter: &mut Meter) -> Result<Outcome> {

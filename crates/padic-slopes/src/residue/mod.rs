@@ -6,6 +6,7 @@
 //! SIMD lanes. Products gather in a [`Sum`], which carries once at the end.
 
 mod digits;
+mod field;
 mod series;
 mod sum;
 #[cfg(test)]

@@ -4,37 +4,43 @@
 //! of limb products. The transform has the same access pattern at every stage (Pease's order),
 //! which leaves no short stride for SIMD to stumble on.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u32x16, u64x8};
 use fearless_simd_macros::simd;
 use num_bigint::BigInt;
 use rayon::prelude::*;
 
+use super::field::{Field, LANES, Lanes, products};
 use super::{Ring, Sum, Vector};
-use crate::word::Modulus;
 
-/// Increasing primes that are 1 modulo 2^24, with a primitive root of each.
-const FIELDS: [Field; 3] =
-    [Field::new(167_772_161, 3), Field::new(469_762_049, 3), Field::new(754_974_721, 11)];
-/// The least run of butterflies, and of points whose limbs are multiplied together.
-const RUN: usize = 64;
+/// In increasing order.
+const FIELDS: [Field; 3] = [
+    Field { prime: 167_772_161, generator: 3 },
+    Field { prime: 469_762_049, generator: 3 },
+    Field { prime: 754_974_721, generator: 11 },
+];
+
+/// The values of a plane at the roots of unity.
+type Spectrum = Vec<Lanes>;
 
 pub(super) fn cycles(ring: Ring, len: usize) -> f64 {
     let size = size_for(len);
-    let transforms = ring.limbs as f64 * 3.0 * f64::from(size.ilog2() + 2);
-    size as f64 * (transforms + 8.0 * ring.product_cycles() + 40.0)
+    let transforms = ring.limbs as f64 * 2.0 * f64::from(size.ilog2() + 2);
+    size as f64 * (transforms + 5.0 * ring.product_cycles() + 10.0) + 5e4
 }
 
 fn size_for(len: usize) -> usize {
-    (2 * len - 1).next_power_of_two().max(2 * RUN)
+    (2 * len - 1).next_power_of_two().max(2 * LANES)
 }
 
 pub(super) fn product(a: &Vector, b: &Vector) -> Vector {
-    let mut residues: Vec<_> = FIELDS.par_iter().map(|field| field.product(a, b)).collect();
-    for (known, field) in FIELDS.iter().enumerate() {
+    let mut residues: Vec<_> = FIELDS.par_iter().map(|&field| planes(field, a, b)).collect();
+    for (known, &field) in FIELDS.iter().enumerate() {
         let (digits, rest) = residues.split_at_mut(known);
         for (digit, earlier) in digits.iter().zip(FIELDS) {
             let inverse = field.scaled(field.modulus().inverse(earlier.prime.into()));
-            dispatch!(a.ring.level, simd => peel(simd, *field, &mut rest[0].limbs, &digit.limbs, inverse));
+            let (residues, digits) = (&mut rest[0].limbs, &digit.limbs);
+            dispatch!(a.ring.level, simd => peel(simd, field, residues, digits, inverse));
         }
     }
     // The digits in this mixed base are wider than limbs, but they are too few to fill a lane.
@@ -46,181 +52,141 @@ pub(super) fn product(a: &Vector, b: &Vector) -> Vector {
     sum.finish()
 }
 
-/// Arithmetic modulo a prime below 2^30, in which each product is divided by 2^32 (Montgomery's).
-#[derive(Clone, Copy)]
-struct Field {
-    prime: u32,
-    /// The inverse of the prime modulo 2^32.
-    inverse: u32,
-    generator: u32,
+/// The planes of the product before any carry, modulo one prime.
+fn planes(field: Field, a: &Vector, b: &Vector) -> Vector {
+    let (ring, size, modulus) = (a.ring, size_for(a.len), field.modulus());
+    let root = modulus.pow(field.generator.into(), modulus.0 / size as u64);
+    let twiddles = |root| dispatch!(ring.level, simd => twiddles(simd, field, root, size));
+    let (forwards, backwards) = (twiddles(root), twiddles(modulus.inverse(root)));
+    let spectrum =
+        |plane: &[u32]| dispatch!(ring.level, simd => forward(simd, field, plane, &forwards));
+    let spectra = |series: &Vector| -> Vec<_> {
+        series.limbs.par_chunks(a.len).take(ring.limbs).map(spectrum).collect()
+    };
+    let (mut left, right) = (spectra(a), (!std::ptr::eq(a, b)).then(|| spectra(b)));
+    dispatch!(ring.level, simd => multiply(simd, field, &mut left, right.as_deref()));
+
+    let scale = field.scaled(field.scaled(modulus.inverse(size as u64)).into());
+    let mut product = Vector::zeros(ring, a.len);
+    product.limbs.par_chunks_mut(a.len).zip(left).for_each(|(plane, spectrum)| {
+        let values =
+            dispatch!(ring.level, simd => backward(simd, field, spectrum, &backwards, scale));
+        plane.copy_from_slice(&values.as_flattened()[..a.len]);
+    });
+    product
 }
 
-impl Field {
-    const fn new(prime: u32, generator: u32) -> Self {
-        // The square of prime - 1 vanishes modulo 2^32.
-        Self { prime, inverse: 2_u32.wrapping_sub(prime), generator }
-    }
-
-    /// The planes of the product, before any carry.
-    fn product(self, a: &Vector, b: &Vector) -> Vector {
-        let (ring, size) = (a.ring, size_for(a.len));
-        let root = self.modulus().pow(self.generator.into(), u64::from(self.prime) / size as u64);
-        let twiddles = |root| dispatch!(ring.level, simd => twiddles(simd, self, root, size));
-        let (forwards, backwards) = (twiddles(root), twiddles(self.modulus().inverse(root)));
-        let spectra = |series: &Vector| -> Vec<_> {
-            let spectrum = |limb| dispatch!(ring.level, simd => forward(simd, self, series.plane(limb), &forwards));
-            (0..ring.limbs).into_par_iter().map(spectrum).collect()
-        };
-        let (mut left, right) = (spectra(a), (!std::ptr::eq(a, b)).then(|| spectra(b)));
-        dispatch!(ring.level, simd => multiply(simd, self, &mut left, right.as_deref()));
-
-        let scale = self.scaled(self.scaled(self.modulus().inverse(size as u64)).into());
-        let mut product = Vector::zeros(ring, a.len);
-        product.limbs.par_chunks_mut(a.len).zip(left).for_each(|(plane, spectrum)| {
-            dispatch!(ring.level, simd => backward(simd, self, spectrum, &backwards, scale, plane));
-        });
-        product
-    }
-
-    fn modulus(self) -> Modulus {
-        Modulus(self.prime.into())
-    }
-
-    /// The factor by which [`mul`](Self::mul) multiplies by `residue`.
-    fn scaled(self, residue: u64) -> u32 {
-        self.modulus().mul(residue, 1 << 32) as u32
-    }
-
-    #[inline(always)]
-    fn add(self, a: u32, b: u32) -> u32 {
-        let sum = a.wrapping_add(b);
-        sum.min(sum.wrapping_sub(self.prime))
-    }
-
-    #[inline(always)]
-    fn sub(self, a: u32, b: u32) -> u32 {
-        let difference = a.wrapping_sub(b);
-        difference.min(difference.wrapping_add(self.prime))
-    }
-
-    #[inline(always)]
-    fn mul(self, a: u32, b: u32) -> u32 {
-        self.reduce(wide(a, b))
-    }
-
-    /// For a number below 2^32 times the prime.
-    #[inline(always)]
-    fn reduce(self, number: u64) -> u32 {
-        let multiple = wide((number as u32).wrapping_mul(self.inverse), self.prime);
-        self.sub((number >> 32) as u32, (multiple >> 32) as u32)
-    }
-}
-
-#[inline(always)]
-fn wide(a: u32, b: u32) -> u64 {
-    u64::from(a).wrapping_mul(b.into())
-}
-
-/// The factors of each stage, which repeat along the data: powers of `root` in bit-reversed order.
+/// The factors of each stage after the first, which repeat along the data: powers of `root` in
+/// bit-reversed order.
 #[simd]
-fn twiddles<S: Simd>(_simd: S, field: Field, root: u64, size: usize) -> Vec<Vec<u32>> {
-    let mut powers = vec![field.scaled(1)];
-    let mut stages = vec![powers.repeat(RUN)];
-    while 2 * powers.len() < size {
-        let known = powers.len();
+fn twiddles<S: Simd>(simd: S, field: Field, root: u64, size: usize) -> Vec<Vec<Lanes>> {
+    let (arithmetic, mut powers) = (field.arithmetic(simd), vec![[field.scaled(1); LANES]]);
+    let mut stages = Vec::new();
+    for stage in 1..size.ilog2() {
+        let known = 1 << (stage - 1);
         let step = field.scaled(field.modulus().pow(root, (size / 4 / known) as u64));
-        powers.extend_from_within(..);
-        for power in &mut powers[known..] {
-            *power = field.mul(*power, step);
+        // Those with this bit in their index are the earlier ones times the step.
+        let (first, steps) = if known < LANES {
+            (0, std::array::from_fn(|lane| if lane & known == 0 { field.scaled(1) } else { step }))
+        } else {
+            powers.extend_from_within(..);
+            (known / LANES, [step; LANES])
+        };
+        for lanes in &mut powers[first..] {
+            *lanes = arithmetic.mul(arithmetic.load(lanes), arithmetic.load(&steps)).into();
         }
-        stages.push(powers.repeat(RUN.div_ceil(powers.len())));
+        stages.push(powers.clone());
     }
     stages
 }
 
 #[simd]
-fn forward<S: Simd>(_simd: S, field: Field, plane: &[u32], stages: &[Vec<u32>]) -> Vec<u32> {
-    let size = 1 << stages.len();
-    let (mut data, mut next) = (vec![0; size], vec![0; size]);
+fn forward<S: Simd>(simd: S, field: Field, plane: &[u32], stages: &[Vec<Lanes>]) -> Spectrum {
+    let (field, half) = (field.arithmetic(simd), (1 << stages.len()) / LANES);
+    let (mut data, mut next) = (vec![[0; LANES]; 2 * half], vec![[0; LANES]; 2 * half]);
     // The upper half is zero, so the first stage only copies.
-    for (pair, &limb) in data.as_chunks_mut().0.iter_mut().zip(plane) {
-        *pair = [field.add(limb, 0); 2];
+    next.as_flattened_mut()[..plane.len()].copy_from_slice(plane);
+    for (pair, lanes) in data.as_chunks_mut().0.iter_mut().zip(&next) {
+        let value = field.trim(field.load(lanes));
+        let (first, second) = value.interleave(value);
+        *pair = [first.into(), second.into()];
     }
-    for factors in &stages[1..] {
-        let (low, high) = data.split_at(size / 2);
-        let inputs = low.chunks_exact(factors.len()).zip(high.chunks_exact(factors.len()));
-        for (pairs, (low, high)) in next.as_chunks_mut().0.chunks_mut(factors.len()).zip(inputs) {
-            for (((pair, &a), &b), &factor) in pairs.iter_mut().zip(low).zip(high).zip(factors) {
-                let b = field.mul(b, factor);
-                *pair = [field.add(a, b), field.sub(a, b)];
-            }
+    for factors in stages {
+        let (low, high) = data.split_at(half);
+        for (at, ((pair, a), b)) in next.as_chunks_mut().0.iter_mut().zip(low).zip(high).enumerate()
+        {
+            let factor = field.load(&factors[at & (factors.len() - 1)]);
+            let (a, b) = (field.load(a), field.mul(field.load(b), factor));
+            let (first, second) = field.add(a, b).interleave(field.sub(a, b));
+            *pair = [first.into(), second.into()];
         }
         std::mem::swap(&mut data, &mut next);
     }
     data
 }
 
+/// The lower half of the coefficients, times `scale`.
 #[simd]
 fn backward<S: Simd>(
-    _simd: S,
+    simd: S,
     field: Field,
-    mut data: Vec<u32>,
-    stages: &[Vec<u32>],
+    mut data: Spectrum,
+    stages: &[Vec<Lanes>],
     scale: u32,
-    plane: &mut [u32],
-) {
-    let mut next = vec![0; data.len()];
-    for factors in stages[1..].iter().rev() {
-        let (low, high) = next.split_at_mut(data.len() / 2);
-        let outputs = low.chunks_exact_mut(factors.len()).zip(high.chunks_exact_mut(factors.len()));
-        for (pairs, (low, high)) in data.as_chunks().0.chunks(factors.len()).zip(outputs) {
-            for (((&[a, b], low), high), &factor) in pairs.iter().zip(low).zip(high).zip(factors) {
-                (*low, *high) = (field.add(a, b), field.mul(field.sub(a, b), factor));
-            }
+) -> Vec<Lanes> {
+    let (field, half) = (field.arithmetic(simd), data.len() / 2);
+    let mut next = vec![[0; LANES]; 2 * half];
+    for factors in stages.iter().rev() {
+        let (low, high) = next.split_at_mut(half);
+        for (at, (([first, second], low), high)) in
+            data.as_chunks().0.iter().zip(low).zip(high).enumerate()
+        {
+            let factor = field.load(&factors[at & (factors.len() - 1)]);
+            let (a, b) = field.load(first).deinterleave(field.load(second));
+            (*low, *high) = (field.add(a, b).into(), field.mul(field.sub(a, b), factor).into());
         }
         std::mem::swap(&mut data, &mut next);
     }
-    for (limb, &[a, b]) in plane.iter_mut().zip(data.as_chunks().0) {
-        *limb = field.mul(field.add(a, b), scale);
+    for (lanes, [first, second]) in next.iter_mut().zip(data.as_chunks().0) {
+        let (a, b) = field.load(first).deinterleave(field.load(second));
+        *lanes = field.mul(field.add(a, b), u32x16::splat(simd, scale)).into();
     }
+    next
 }
 
 /// At each point, multiplies the limbs as series in the base. With no `right`, squares them.
 #[simd]
-fn multiply<S: Simd>(_simd: S, field: Field, left: &mut [Vec<u32>], right: Option<&[Vec<u32>]>) {
-    /// So many products stay below the bound of [`Field::reduce`].
+fn multiply<S: Simd>(simd: S, field: Field, left: &mut [Spectrum], right: Option<&[Spectrum]>) {
     const BATCH: usize = 5;
-    let bound = u64::from(field.prime) << 32;
+    let field = field.arithmetic(simd);
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for run in 0..left[0].len() / RUN {
+    for at in 0..left[0].len() {
         // Planes lie a power of two apart, so they would evict each other from the cache.
         for (copy, planes) in [(&mut ours, &*left), (&mut theirs, right.unwrap_or(left))] {
             copy.clear();
-            copy.extend(planes.iter().map(|plane| plane.as_chunks::<RUN>().0[run]));
+            copy.extend(planes.iter().map(|plane| field.load(&plane[at])));
         }
         for (limb, plane) in left.iter_mut().enumerate() {
-            let mut totals = [0_u64; RUN];
+            let mut total = u32x16::splat(simd, 0);
             for (ours, theirs) in ours[..=limb].chunks(BATCH).zip(theirs[..=limb].rchunks(BATCH)) {
-                for (ours, theirs) in ours.iter().zip(theirs.iter().rev()) {
-                    for ((total, &a), &b) in totals.iter_mut().zip(ours).zip(theirs) {
-                        *total = total.wrapping_add(wide(a, b));
-                    }
+                let mut sums = [u64x8::splat(simd, 0); 2];
+                for (&a, &b) in ours.iter().zip(theirs.iter().rev()) {
+                    let [even, odd] = products(a, b);
+                    sums = [sums[0] + even, sums[1] + odd];
                 }
-                for total in &mut totals {
-                    *total = total.wrapping_sub(bound).min(*total);
-                }
+                total = field.add(total, field.reduce(sums));
             }
-            for (point, &total) in plane[run * RUN..].iter_mut().zip(&totals) {
-                *point = field.reduce(total);
-            }
+            plane[at] = total.into();
         }
     }
 }
 
 /// One step of Garner's method: takes a known digit off, and divides by its prime.
 #[simd]
-fn peel<S: Simd>(_simd: S, field: Field, residues: &mut [u32], digits: &[u32], inverse: u32) {
-    for (residue, &digit) in residues.iter_mut().zip(digits) {
-        *residue = field.mul(field.sub(*residue, digit), inverse);
+fn peel<S: Simd>(simd: S, field: Field, residues: &mut [u32], digits: &[u32], inverse: u32) {
+    let (field, inverse) = (field.arithmetic(simd), u32x16::splat(simd, inverse));
+    // What does not fill the lanes is a vector's padding.
+    for (residue, digit) in residues.as_chunks_mut().0.iter_mut().zip(digits.as_chunks().0) {
+        *residue = field.mul(field.sub(field.load(residue), field.load(digit)), inverse).into();
     }
 }

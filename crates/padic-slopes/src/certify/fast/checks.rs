@@ -11,8 +11,9 @@ pub(super) struct Scaling {
 }
 
 impl Scaling {
-    pub(super) fn new(grades: &[i64]) -> Self {
-        let rows: Vec<_> = grades.iter().map(|grade| grade.div_euclid(2)).collect();
+    pub(super) fn new(grades: &[i64], rounds_up: bool) -> Self {
+        let rows: Vec<_> =
+            grades.iter().map(|grade| (grade + i64::from(rounds_up)).div_euclid(2)).collect();
         Self { columns: grades.iter().zip(&rows).map(|(grade, half)| grade - half).collect(), rows }
     }
 

@@ -9,14 +9,17 @@ mod loss;
 mod vertices;
 
 use checks::{Prefix, Scaling};
-use elimination::{Factor, Stop, eliminate};
+use elimination::{Stop, eliminate};
 use vertices::Vertices;
 
 use super::{Certificate, FastCertificate, LongEdge, Operator, Outcome, Plan, Precision};
 use crate::NewtonPolygon;
 use crate::error::Result;
 use crate::progress::{Cost, Meter};
-use crate::residue::Ring;
+use crate::residue::{Ring, Vector};
+
+/// Up to this size a block is kept for the second way to round, and not computed again.
+const LARGEST_COPY: usize = 1000;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct FastPlan {
@@ -30,6 +33,8 @@ pub(super) struct FastPlan {
     pub(super) loss: i64,
     /// The least margin that will do.
     pub(super) margin: i64,
+    /// Whether the rows get the larger half of an odd grade. One choice may need far wider windows.
+    pub(super) rounds_up: bool,
 }
 
 /// Guesses that pivots and inverses stray from the grades by about log_p(count) digits.
@@ -40,8 +45,16 @@ pub(super) fn first_plan(operator: &dyn Operator, count: usize) -> Option<Box<dy
     let stray = i64::from((3 * reach as u64).ilog(operator.prime().get())).max(1);
     let size = operator.size_reaching(operator.grade(reach) + 7 * stray + 4, reach + 2)?;
     let depth = edge.map_or(0, |edge| (edge.slope - operator.grade(edge.start)).max(0));
-    let digits = 3 * stray + 3 + depth;
-    Some(Box::new(FastPlan { count, size, digits, shift: stray + 2, loss: stray, margin: 1 }))
+    let digits = 3 * stray + 5 + depth;
+    Some(Box::new(FastPlan {
+        count,
+        size,
+        digits,
+        shift: stray + 2,
+        loss: stray,
+        margin: 1,
+        rounds_up: false,
+    }))
 }
 
 impl Plan for FastPlan {
@@ -55,30 +68,25 @@ impl Plan for FastPlan {
     }
 
     fn attempt(&self, operator: &dyn Operator, meter: &mut Meter) -> Result<Outcome> {
-        let (ring, grades) = (self.ring(operator), operator.grades(self.size + 1));
+        let (ring, mut grades) = (self.ring(operator), operator.grades(self.size + 1));
+        grades.iter_mut().take(operator.raised_rows()).for_each(|grade| *grade -= 1);
         // The ring's last limb may hold digits to spare.
         let plan = Self { digits: ring.digits() - 2 * self.shift, ..*self };
         meter.expect(4 * self.size);
-        let block = operator.block(self.size, Precision::Relative(plan.digits), meter)?;
-        let scaling = Scaling::new(&grades);
-        let (factors, stop) = eliminate(block, ring, &plan, &scaling, meter)?;
-        let certificate = FastCertificate {
-            size: self.size,
-            digits: plan.digits,
-            loss: 0,
-            margin: 0,
-            threshold: grades[0],
-            grades,
-            pivots: Vec::new(),
-            anchors: vec![0],
-            windows: Vec::new(),
-        };
-        let mut proof = Proof { polygon: NewtonPolygon::hull([(0, 0)]), certificate };
-        let next = plan.prove(&factors, stop, &scaling, &mut proof, meter)?;
+        let block = plan.block(operator, meter)?;
+        let copy = (self.size <= LARGEST_COPY).then(|| block.clone());
+        let mut proof = plan.prove(block, ring, &grades, meter)?;
+        if proof.lacks_only_anchors(self.count) {
+            meter.expect(4 * self.size);
+            let block = copy.map_or_else(|| plan.block(operator, meter), Ok)?;
+            let other =
+                Self { rounds_up: !self.rounds_up, ..plan }.prove(block, ring, &grades, meter)?;
+            proof = std::cmp::max_by_key(other, proof, |proof| proof.polygon.width());
+        }
         Ok(Outcome {
             polygon: proof.polygon,
             certificate: Certificate::Fast(proof.certificate),
-            next: next.and_then(|next| next.with_room(operator, self)),
+            next: proof.next.and_then(|next| next.with_room(operator, self)),
         })
     }
 }
@@ -86,6 +94,32 @@ impl Plan for FastPlan {
 struct Proof {
     polygon: NewtonPolygon,
     certificate: FastCertificate,
+    next: Option<FastPlan>,
+}
+
+impl Proof {
+    fn of_nothing(plan: &FastPlan, grades: &[i64]) -> Self {
+        let certificate = FastCertificate {
+            size: plan.size,
+            grades: grades.to_vec(),
+            rounds_up: plan.rounds_up,
+            digits: plan.digits,
+            loss: 0,
+            margin: 0,
+            threshold: grades[0],
+            pivots: Vec::new(),
+            anchors: vec![0],
+            windows: Vec::new(),
+        };
+        Self { polygon: NewtonPolygon::hull([(0, 0)]), certificate, next: None }
+    }
+
+    /// Whether there were pivots enough for `count` slopes, to no avail.
+    fn lacks_only_anchors(&self, count: usize) -> bool {
+        let FastCertificate { pivots, threshold, .. } = &self.certificate;
+        let kept = pivots.iter().filter(|pivot| pivot.height < *threshold).count();
+        self.polygon.width() < count && kept >= count
+    }
 }
 
 impl FastPlan {
@@ -93,17 +127,29 @@ impl FastPlan {
         Ring::new(operator.prime(), self.digits + 2 * self.shift)
     }
 
-    /// Proves what it can from the best prefix of the pivots, and returns a plan to prove more.
+    fn block(&self, operator: &dyn Operator, meter: &mut Meter) -> Result<Vec<Vector>> {
+        let mut block = operator.block(self.size, Precision::Relative(self.digits), meter)?;
+        for column in &mut block {
+            let raised = column.truncated(operator.raised_rows()).times_power(1);
+            column.write(0, raised.slice(..));
+        }
+        Ok(block)
+    }
+
+    /// Proves what it can from the best prefix of the pivots.
     fn prove(
         mut self,
-        factors: &[Factor],
-        stop: Stop,
-        scaling: &Scaling,
-        proof: &mut Proof,
+        block: Vec<Vector>,
+        ring: Ring,
+        grades: &[i64],
         meter: &mut Meter,
-    ) -> Result<Option<Self>> {
-        let prefixes = Prefix::all(factors, scaling);
-        // The loss depends on the prefix, and the prefix that passes on the loss.
+    ) -> Result<Proof> {
+        let scaling = Scaling::new(grades, self.rounds_up);
+        let (factors, stop) = eliminate(block, ring, &self, &scaling, meter)?;
+        let prefixes = Prefix::all(&factors, &scaling);
+        let mut proof = Proof::of_nothing(&self, grades);
+        // The loss depends on the prefix, and the prefixes that pass depend on the loss.
+        let mut worst_loss = None;
         for _ in 0..2 {
             let passing = prefixes.iter().filter(|prefix| prefix.margin(&self) >= self.margin);
             let Some(prefix) = passing.max_by_key(|prefix| prefix.threshold(self.loss)) else {
@@ -111,31 +157,44 @@ impl FastPlan {
             };
             let factors = &factors[..prefix.len];
             let Some(loss) = loss::loss(factors, &self, meter)? else {
-                return Ok(Some(self.after(Stop::Shift)));
+                return Ok(Proof { next: Some(self.after(Stop::Shift)), ..proof });
             };
-            let guess = std::mem::replace(&mut self.loss, loss);
+            let guess = (std::mem::replace(&mut self.loss, loss), self.margin);
+            worst_loss = worst_loss.max(Some(loss));
             let (margin, threshold) = (prefix.margin(&self), prefix.threshold(loss));
             if margin >= 1 {
-                let found = Vertices::find(factors, scaling, &self, margin, threshold, meter)?;
-                let (pivots, certificate) =
-                    (factors.iter().map(|f| f.pivot), &mut proof.certificate);
-                if found.polygon.width() >= proof.polygon.width() {
-                    proof.polygon = found.polygon;
-                    (certificate.loss, certificate.margin) = (loss, margin);
-                    (certificate.threshold, certificate.pivots) = (threshold, pivots.collect());
-                    (certificate.anchors, certificate.windows) = (found.anchors, found.windows);
+                let Vertices { polygon, anchors, windows, margin_needed } =
+                    Vertices::find(factors, &scaling, &self, margin, threshold, meter)?;
+                if (polygon.width(), threshold)
+                    >= (proof.polygon.width(), proof.certificate.threshold)
+                {
+                    let pivots = factors.iter().map(|factor| factor.pivot).collect();
+                    proof.polygon = polygon;
+                    proof.certificate = FastCertificate {
+                        loss,
+                        margin,
+                        threshold,
+                        pivots,
+                        anchors,
+                        windows,
+                        ..proof.certificate
+                    };
                 }
-                let Some(needed) = found.margin_needed else { return Ok(None) };
+                let Some(needed) = margin_needed else { return Ok(proof) };
                 self.margin = self.margin.max(needed);
             }
-            if proof.polygon.width() >= self.count || (loss == guess && margin >= self.margin) {
+            if proof.polygon.width() >= self.count || (loss, self.margin) == guess {
                 break;
             }
         }
         // What is in the way is whatever the longer prefixes lack.
+        self.loss = worst_loss.unwrap_or(self.loss);
         let passed = prefixes.iter().rposition(|prefix| prefix.margin(&self) >= self.margin);
         let failed = prefixes.get(passed.map_or(0, |last| last + 1));
-        Ok(Some(self.after(failed.map_or(stop, |prefix| prefix.obstacle(&self)))))
+        Ok(Proof {
+            next: Some(self.after(failed.map_or(stop, |prefix| prefix.obstacle(&self)))),
+            ..proof
+        })
     }
 
     fn after(self, stop: Stop) -> Self {
