@@ -40,41 +40,42 @@ impl LinearBound {
         -nearest(self.sigma * column as i64, self.denominator)
     }
 
-    /// The grades of the indices from `first` on: the shares of the row and of the column together.
-    /// Each is lowered to the least of those after it, at the expense of its row.
-    pub(crate) fn grades(&self, first: usize, count: usize) -> Vec<i64> {
+    /// The grades of increasing indices: the shares of the row and of the column together. Each is
+    /// lowered to the least of those after it, at the expense of its row.
+    pub(crate) fn grades(&self, indices: &[usize]) -> Vec<i64> {
         // A grade is within 1 of f(i, i), so none further ahead is lower.
         let ahead = (2 * self.denominator / (self.rho - self.sigma)) as usize + 1;
-        let mut least = i64::MAX;
-        let lowered = |index: usize| {
-            let row = nearest(self.rho * index as i64 - self.constant, self.denominator);
-            least = least.min(row + self.column_share(index));
-            least
+        let grade = |index: usize| {
+            nearest(self.rho * index as i64 - self.constant, self.denominator)
+                + self.column_share(index)
         };
-        let mut grades: Vec<_> =
-            (first..first + count + ahead).rev().map(lowered).skip(ahead).collect();
-        grades.reverse();
+        let end = indices.last().map_or(0, |last| last + 1);
+        let mut least = (end..end + ahead).map(grade).fold(i64::MAX, i64::min);
+        let mut grades: Vec<_> = indices.iter().map(|&index| grade(index)).collect();
+        for grade in grades.iter_mut().rev() {
+            least = least.min(*grade);
+            *grade = least;
+        }
         grades
     }
 
-    /// The whole powers of p that are taken out of the rows from `first` on.
-    pub(crate) fn row_shares(&self, first: usize, count: usize) -> Vec<i64> {
-        let grades = self.grades(first, count).into_iter().zip(first..);
-        grades.map(|(grade, index)| grade - self.column_share(index)).collect()
+    /// Each index, with the whole power of p that is taken out of its row.
+    pub(crate) fn row_shares(&self, indices: &[usize]) -> Vec<(usize, i64)> {
+        let grades = indices.iter().zip(self.grades(indices));
+        grades.map(|(&index, grade)| (index, grade - self.column_share(index))).collect()
     }
 
-    /// A column of the block B, from the reduced entries in the rows from `first` on.
+    /// A column of the block B, from the reduced entries in some rows, each with its share.
     pub(crate) fn block_column(
         &self,
         mut entries: Vector,
         column: usize,
-        first: usize,
-        row_shares: &[i64],
+        rows: &[(usize, i64)],
     ) -> Vector {
         let (ring, share) = (entries.ring(), self.column_share(column));
         let surplus =
-            |(row, own): (usize, &i64)| self.ceiling(row as i64, column as i64) - own - share;
-        let exponents: Vec<_> = (first..).zip(row_shares).map(|row| surplus(row) as u32).collect();
+            |&(row, own): &(usize, i64)| self.ceiling(row as i64, column as i64) - own - share;
+        let exponents: Vec<_> = rows.iter().map(|row| surplus(row) as u32).collect();
         let mut choices = Vector::unit(ring, 2, 1, 1);
         choices.set(0, &Vector::unit(ring, 1, 0, 0), 0);
         for threshold in 1..=exponents.iter().copied().max().unwrap_or(0) {

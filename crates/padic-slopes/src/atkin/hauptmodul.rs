@@ -22,6 +22,10 @@ pub(super) struct Hauptmodul {
 }
 
 impl Hauptmodul {
+    fn indices(&self, count: usize) -> Vec<usize> {
+        (self.operator.first_index()..).take(count).collect()
+    }
+
     /// The reduced entries of the leading rows and columns, one column at a time.
     fn columns(
         &self,
@@ -106,16 +110,15 @@ impl Operator for Hauptmodul {
     }
 
     fn grades(&self, count: usize) -> Vec<i64> {
-        self.curve.bound().grades(self.operator.first_index(), count)
+        self.curve.bound().grades(&self.indices(count))
     }
 
     fn block(&self, size: usize, precision: Precision, meter: &mut Meter) -> Result<Vec<Vector>> {
         let (bound, first) = (self.curve.bound(), self.operator.first_index());
-        let shares = bound.row_shares(first, size);
+        let shares = bound.row_shares(&self.indices(size));
         let columns = self.columns(precision.ring(self), size, size)?.zip(first..);
-        let scaled = |(column, index)| {
-            meter.advance(1).map(|()| bound.block_column(column, index, first, &shares))
-        };
+        let scaled =
+            |(column, index)| meter.advance(1).map(|()| bound.block_column(column, index, &shares));
         columns.map(scaled).collect()
     }
 

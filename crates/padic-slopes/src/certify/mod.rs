@@ -21,6 +21,11 @@ use crate::{NewtonPolygon, Slopes};
 /// The most slopes, or coefficients, that can be asked for.
 pub const MAX_SLOPES: usize = 10_000;
 
+/// After an attempt that proves more slopes, a method may take this many times as long again.
+const PERSISTENCE: f64 = 30.0;
+/// After one that does not, the method's work so far counts this many times.
+const FRUITLESS: f64 = 1.5;
+
 /// An attempt at a proof, with its size and precision.
 trait Plan {
     fn cost(&self, operator: &dyn Operator) -> Cost;
@@ -56,7 +61,7 @@ pub(crate) fn slopes(
     let simple = simple::first_plan(operator, count).filter(|_| method != Method::Fast);
     let mut candidates: Vec<_> =
         [fast, simple].into_iter().filter_map(|plan| candidate(plan, 0.0)).collect();
-    let patience = patience(operator, method, &candidates);
+    let mut patience = patience(operator, method, &candidates);
 
     let (mut best, mut size) = (None::<Slopes>, 0);
     loop {
@@ -67,14 +72,19 @@ pub(crate) fn slopes(
             let proved = best.ok_or(PadicError::TooLarge("the proof of so many slopes"))?.into();
             return Err(PadicError::Unproved { wanted: count, size, proved });
         };
-        let Outcome { polygon, certificate, next } = plan.attempt(operator, meter)?;
+        let Outcome { polygon, certificate, next } = match plan.attempt(operator, meter) {
+            Err(PadicError::TooLarge(_)) => continue,
+            outcome => outcome?,
+        };
         size = size.max(certificate.size());
         let found = Slopes::new(count, polygon, operator.parabola(), certificate);
         if found.len() == count {
             return Ok(found);
         }
+        let gained = found.len() > best.as_ref().map_or(0, Slopes::len);
+        patience = if gained { patience.max(PERSISTENCE * cycles) } else { patience };
         best = best.into_iter().chain([found]).max_by_key(Slopes::len);
-        candidates.extend(candidate(next, cycles));
+        candidates.extend(candidate(next, if gained { cycles } else { FRUITLESS * cycles }));
     }
 }
 
@@ -90,5 +100,5 @@ fn patience(operator: &dyn Operator, method: Method, first: &[Candidate]) -> f64
     }
     let cycles = first.iter().map(|candidate| candidate.cycles);
     let (least, most) = (cycles.clone().fold(f64::INFINITY, f64::min), cycles.fold(0.0, f64::max));
-    (30.0 * least).max((4.0 * most).clamp(SECONDS, 30.0 * SECONDS))
+    (PERSISTENCE * least).max((4.0 * most).clamp(SECONDS, 30.0 * SECONDS))
 }

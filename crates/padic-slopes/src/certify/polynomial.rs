@@ -77,6 +77,7 @@ impl Form {
         let cycles: Vec<_> =
             (0..self.columns.len()).map(|last| self.cycle_valuations(last)).collect();
         let mut table = outline(&cycles, precisions);
+        self.cost(&table, &cycles).check("the characteristic polynomial")?;
         let most_digits = table.iter().flatten().map(Coefficient::digits).fold(0, i64::max);
         let powers =
             std::iter::successors(Some(BigInt::one()), |power| Some(power * self.prime.get()));
@@ -100,6 +101,24 @@ impl Form {
             meter.advance(1)?;
         }
         Ok(table.swap_remove(cycles.len()).split_off(1))
+    }
+
+    /// The forecast assumes a graded form. If it is not, far more digits and terms are needed.
+    fn cost(&self, table: &Table, cycles: &[Vec<i64>]) -> Cost {
+        let words =
+            |digits: i64| digits.max(0) as f64 * f64::from(self.prime.get().ilog2() + 1) / 64.0;
+        let (mut cost, mut most_digits) = (Cost { cycles: 0.0, bytes: 0.0 }, 0);
+        for (last, valuations) in cycles.iter().enumerate() {
+            for (n, target) in table[last + 1].iter().enumerate() {
+                let terms = (0..n).filter(|&i| {
+                    table[last - i][n - 1 - i].exponent + valuations[i] < target.precision
+                });
+                cost.cycles += terms.count() as f64 * words(target.digits()).powi(2);
+                cost.bytes += 8.0 * words(target.digits());
+                most_digits = most_digits.max(target.digits());
+            }
+        }
+        Cost { bytes: cost.bytes + 4.0 * words(most_digits) * most_digits as f64, ..cost }
     }
 
     /// Entry i is for the cycle of length i + 1 that ends at the index `last`.

@@ -6,11 +6,13 @@ use super::{
     Certificate, LongEdge, Operator, Outcome, Plan, Precision, SimpleCertificate, polynomial,
 };
 use crate::error::Result;
+use crate::polygon::Estimate;
 use crate::progress::{Cost, Meter};
 use crate::residue::{Sum, Vector};
 use crate::{NewtonPolygon, TailBound};
 
 pub(super) struct SimplePlan {
+    pub(super) count: usize,
     pub(super) size: usize,
 }
 
@@ -22,11 +24,16 @@ pub(super) fn first_plan(operator: &dyn Operator, count: usize) -> Option<Box<dy
     if let Some(edge) = LongEdge::within(operator, count) {
         grade = grade.max(2 * edge.slope + 2 - first);
     }
-    plan_reaching(operator, grade, count + 1)
+    plan_reaching(operator, count, grade, count + 1)
 }
 
-fn plan_reaching(operator: &dyn Operator, grade: i64, least: usize) -> Option<Box<dyn Plan>> {
-    Some(Box::new(SimplePlan { size: operator.size_reaching(grade, least)? }))
+fn plan_reaching(
+    operator: &dyn Operator,
+    count: usize,
+    grade: i64,
+    least: usize,
+) -> Option<Box<dyn Plan>> {
+    Some(Box::new(SimplePlan { count, size: operator.size_reaching(grade, least)? }))
 }
 
 impl Plan for SimplePlan {
@@ -60,11 +67,16 @@ impl Plan for SimplePlan {
         };
         let (precisions, valuations) = (restored(precisions), restored(valuations));
         let certificate = SimpleCertificate { size, precisions, valuations, tail };
-        Ok(Outcome {
-            polygon: certificate.polygon(),
-            certificate: Certificate::Simple(certificate),
-            next: plan_reaching(operator, true_grades[size] + grades[size] / 4 + 1, size + 4),
-        })
+        let polygon = certificate.polygon();
+        // The slopes proved grow about as the grade does.
+        let percent = (105 * self.count / polygon.width().max(1)).clamp(115, 150) as i64;
+        let next = plan_reaching(
+            operator,
+            self.count,
+            lowest + grades[size] * percent / 100 + 1,
+            size + 4,
+        );
+        Ok(Outcome { polygon, certificate: Certificate::Simple(certificate), next })
     }
 }
 
@@ -72,8 +84,7 @@ impl SimpleCertificate {
     pub(crate) fn polygon(&self) -> NewtonPolygon {
         let known = self.valuations.iter().zip(&self.precisions).map(|(&v, &cap)| (v, v < cap));
         let estimates = [(0, true)].into_iter().chain(known).enumerate();
-        let estimate =
-            |(n, (height, is_exact))| crate::polygon::Estimate { point: (n, height), is_exact };
+        let estimate = |(n, (height, is_exact))| Estimate { point: (n, height), is_exact };
         let estimates: Vec<_> = estimates.map(estimate).collect();
         NewtonPolygon::settled(&estimates, (estimates.len(), self.tail.valuation), self.tail.slope)
     }

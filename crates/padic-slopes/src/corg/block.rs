@@ -1,27 +1,22 @@
 //! The matrix of a CORG, for the certificates.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
 
 use super::Corg;
 use crate::certify::{Operator, Precision};
-use crate::error::{PadicError, Result};
-use crate::graded::Weight;
+use crate::error::{PadicError, Result, check_limit};
+use crate::function::{MAX_DEGREE, Monomial};
+use crate::graded::{LinearBound, Weight};
 use crate::progress::{Cost, Meter};
-use crate::residue::{Ring, Sum, Vector};
+use crate::residue::{LIMB_BOUND, Ring, Sum, Vector};
 use crate::{Parabola, Prime};
 
 impl Corg {
-    /// The indices before this have a zero row or a zero column, and play no part in the series.
-    fn first_index(&self) -> usize {
-        let (rows, columns): (Vec<_>, Vec<_>) =
-            self.function.numerator.terms().map(|term| term.0).unzip();
-        rows.into_iter().min().max(columns.into_iter().min()).unwrap_or(0)
-    }
-
     /// Hands over the reduced entries with both indices below `side`, by antidiagonals, on each of
     /// which no entry depends on another.
     fn sweep(
@@ -77,42 +72,95 @@ impl Corg {
     }
 }
 
-/// A CORG whose prime fits in a limb.
-pub(super) struct Certifiable<'a>(pub(super) &'a Corg);
+/// A CORG whose prime fits in a limb, without the indices that plainly have a zero row or column.
+/// They play no part in the series, and elimination could not get past them.
+pub(super) struct Certifiable<'a> {
+    corg: &'a Corg,
+    first: usize,
+    /// The indices that are kept are `first` plus one of these, plus a multiple of the period.
+    offsets: Vec<usize>,
+    period: usize,
+}
+
+impl<'a> Certifiable<'a> {
+    pub(super) fn new(corg: &'a Corg) -> Result<Self> {
+        check_limit("the prime", corg.prime.get(), LIMB_BOUND)?;
+        let [rows, columns] = [|at: Monomial| at.0, |at: Monomial| at.1].map(|power| {
+            let steps = corg.function.denominator.terms().map(|term| power(term.0));
+            let period = steps.fold(0, |common, step| step.gcd(&common)).max(1);
+            let starts: BTreeSet<_> =
+                corg.function.numerator.terms().map(|term| power(term.0)).collect();
+            let classes: BTreeSet<_> = starts.iter().map(|start| start % period).collect();
+            (starts.first().copied().unwrap_or(0), period, classes)
+        });
+        let (first, period) = (rows.0.max(columns.0), rows.1.lcm(&columns.1));
+        let is_live = |offset: &usize| {
+            [&rows, &columns].iter().all(|side| side.2.contains(&((first + offset) % side.1)))
+        };
+        let offsets: Vec<_> = (0..period).filter(is_live).collect();
+        // Grades and their sums must fit in a word.
+        let LinearBound { rho, sigma, constant, .. } = corg.bound;
+        if rho.abs().max(sigma.abs()).max(constant.abs() >> 10) > 1 << 24
+            || period > offsets.len().max(1) << 10
+        {
+            return Err(PadicError::TooLarge("a generating function so steep or so sparse"));
+        }
+        // If no index is left, the series is 1, and any will do.
+        Ok(Self {
+            corg,
+            first,
+            offsets: if offsets.is_empty() { vec![0] } else { offsets },
+            period,
+        })
+    }
+
+    fn indices(&self, count: usize) -> Vec<usize> {
+        let starts = (self.first..).step_by(self.period);
+        starts
+            .flat_map(|start| self.offsets.iter().map(move |offset| start + offset))
+            .take(count)
+            .collect()
+    }
+}
 
 impl Operator for Certifiable<'_> {
     fn prime(&self) -> Prime {
-        self.0.prime
+        self.corg.prime
     }
 
     fn parabola(&self) -> Parabola {
-        self.0.parabola()
+        self.corg.parabola()
     }
 
     fn grades(&self, count: usize) -> Vec<i64> {
-        self.0.bound.grades(self.0.first_index(), count)
+        self.corg.bound.grades(&self.indices(count))
     }
 
     fn block(&self, size: usize, precision: Precision, meter: &mut Meter) -> Result<Vec<Vector>> {
-        let (ring, first, bound) = (precision.ring(self), self.0.first_index(), &self.0.bound);
+        let (ring, indices, bound) = (precision.ring(self), self.indices(size), &self.corg.bound);
+        let mut places = vec![None; indices[size - 1] + 1];
+        indices.iter().enumerate().for_each(|(place, &index)| places[index] = Some(place));
         let mut columns = vec![Vector::zeros(ring, size); size];
-        self.0.sweep(ring, first + size, |diagonal, rows, entries| {
-            for (at, i) in rows.enumerate().filter(|&(_, i)| i.min(diagonal - i) >= first) {
-                columns[diagonal - i - first].set(i - first, entries, at);
+        self.corg.sweep(ring, places.len(), |diagonal, rows, entries| {
+            for (at, i) in rows.enumerate() {
+                if let (Some(row), Some(column)) = (places[i], places[diagonal - i]) {
+                    columns[column].set(row, entries, at);
+                }
             }
-            meter.advance(diagonal % 2)
+            meter.advance(usize::from(diagonal % 2 == 0 && places[diagonal / 2].is_some()))
         })?;
-        let shares = bound.row_shares(first, size);
-        let scaled = |(column, index)| bound.block_column(column, index, first, &shares);
-        Ok(columns.into_iter().zip(first..).map(scaled).collect())
+        let shares = bound.row_shares(&indices);
+        let scaled = |(column, index)| bound.block_column(column, index, &shares);
+        Ok(columns.into_iter().zip(indices).map(scaled).collect())
     }
 
     fn cost(&self, size: usize, precision: Precision) -> Cost {
-        let (ring, entries) =
-            (precision.ring(self), ((self.0.first_index() + size) as f64).powi(2));
-        let terms = self.0.function.denominator.terms().count() as f64;
-        let cycles = entries * (3.0 * terms * ring.product_cycles() + 4.0 * ring.carry_cycles());
-        Cost { cycles, bytes: entries * ring.bytes() }
+        let side = self.indices(size).last().map_or(0.0, |&last| last as f64 + 1.0);
+        let (ring, terms) =
+            (precision.ring(self), self.corg.function.denominator.terms().count() as f64);
+        let each = 3.0 * terms * ring.product_cycles() + 4.0 * ring.carry_cycles();
+        let kept = (size as f64).powi(2) + side * side.min(2.0 * MAX_DEGREE as f64);
+        Cost { cycles: side * side * each, bytes: kept * ring.bytes() }
     }
 
     fn may_end(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::error::{PadicError, Result};
 use crate::function::Polynomial;
 use crate::graded::LinearBound;
 use crate::polygon::lower_hull;
-use crate::{Parabola, Prime, RationalFunction};
+use crate::{Prime, RationalFunction};
 
 /// A proof of compactness: v(m(i, j)) ≥ rho · i - sigma · j - constant, with rho > sigma.
 ///
@@ -31,12 +31,6 @@ impl LinearBound {
         let [rho, sigma, constant] =
             [self.rho, self.sigma, self.constant].map(|n| Rational64::new(n, self.denominator));
         EntryBound { rho, sigma, constant }
-    }
-
-    /// For the indices from `first` on.
-    pub(super) fn parabola(&self, first: usize) -> Parabola {
-        let EntryBound { rho, sigma, constant } = self.fractions();
-        Parabola { first: (rho - sigma) * first as i64 - constant, growth: rho - sigma }
     }
 }
 

@@ -13,10 +13,9 @@ use finite::finite_model;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use crate::error::{PadicError, Result, check_limit};
+use crate::error::{PadicError, Result};
 use crate::graded::LinearBound;
 use crate::progress::Meter;
-use crate::residue::LIMB_BOUND;
 use crate::{
     Certificate, Exact, Matrix, Method, NewtonPolygon, Parabola, Prime, RationalFunction, Slopes,
     certify,
@@ -77,7 +76,8 @@ impl Corg {
 
     /// The parabola that the bound puts below the Newton polygon.
     pub fn parabola(&self) -> Parabola {
-        self.bound.parabola(0)
+        let EntryBound { rho, sigma, constant } = self.bound();
+        Parabola { first: -constant, growth: rho - sigma }
     }
 
     /// The entry m(row, column). It costs as much as the truncation that holds it.
@@ -145,7 +145,7 @@ impl Corg {
         certify::check_count(count)?;
         Meter::run(progress, |meter| {
             let Some(model) = finite_model(&self.function, meter)? else {
-                return certify::slopes(&self.certifiable()?, count, method, meter);
+                return certify::slopes(&Certifiable::new(self)?, count, method, meter);
             };
             let polygon = NewtonPolygon::of_polynomial(self.prime, model.series(meter)?)?;
             Ok(Slopes::new(
@@ -166,11 +166,9 @@ impl Corg {
         digits: u32,
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<BigRational>, PadicError> {
-        Meter::run(progress, |meter| certify::series(&self.certifiable()?, count, digits, meter))
-    }
-
-    fn certifiable(&self) -> Result<Certifiable<'_>> {
-        check_limit("the prime", self.prime.get(), LIMB_BOUND).map(|()| Certifiable(self))
+        Meter::run(progress, |meter| {
+            certify::series(&Certifiable::new(self)?, count, digits, meter)
+        })
     }
 
     fn check_common_radius(&self, other: &Self) -> Result<()> {

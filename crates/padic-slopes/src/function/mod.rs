@@ -62,6 +62,13 @@ impl RationalFunction {
         self.denominator.terms().map(|((a, b), coefficient)| (coefficient, a, b))
     }
 
+    /// The number that it is, if it involves neither x nor y.
+    pub fn to_constant(&self) -> Option<BigRational> {
+        let [above, below] = [&self.numerator, &self.denominator]
+            .map(|part| (part.degrees() == (0, 0)).then(|| part.coefficient((0, 0))));
+        Some(BigRational::new(above?, below?))
+    }
+
     fn sum_of_terms(terms: impl IntoIterator<Item = (impl Exact, usize, usize)>) -> Result<Self> {
         let add = |sum: Self, (c, a, b): (_, _, _)| {
             sum.plus(Self::term(&Exact::to_rational(&c), (a, b))?)

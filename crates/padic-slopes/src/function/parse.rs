@@ -124,9 +124,8 @@ impl Parser {
         } else {
             return Ok(base);
         };
-        let is_whole = exponent.denominator.is_one() && exponent.numerator.degrees() == (0, 0);
-        let Some(exponent) = exponent.numerator.coefficient((0, 0)).to_i32().filter(|_| is_whole)
-        else {
+        let whole = exponent.to_constant().filter(BigRational::is_integer);
+        let Some(exponent) = whole.and_then(|exponent| exponent.to_i32()) else {
             return Err(FormulaError::Exponent { position: start + 1 });
         };
         let base = if exponent < 0 { base.reciprocal() } else { Ok(base) };

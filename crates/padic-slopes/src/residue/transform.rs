@@ -20,11 +20,17 @@ const FIELDS: [Field; 3] = [
     Field { prime: 754_974_721, generator: 11 },
 ];
 
+/// The fields have no roots of unity of higher order.
+const LARGEST_SIZE: usize = 1 << 24;
+
 /// The values of a plane at the roots of unity.
 type Spectrum = Vec<Lanes>;
 
 pub(super) fn cycles(ring: Ring, len: usize) -> f64 {
     let size = size_for(len);
+    if size > LARGEST_SIZE {
+        return f64::INFINITY;
+    }
     let transforms = ring.limbs as f64 * 2.0 * f64::from(size.ilog2() + 2);
     size as f64 * (transforms + 5.0 * ring.product_cycles() + 10.0) + 5e4
 }
