@@ -64,8 +64,7 @@ pub enum PadicError {
     TooLarge(&'static str),
     /// The search for a certificate reached its limit. The operator may have no further slopes.
     #[error(
-        "only {} of {wanted} slopes could be proved within the limit, on up to {size} rows; \
-         there may be no more",
+        "only {} of {wanted} slopes could be proved within the limit on work, on up to {size} rows",
         proved.len()
     )]
     Unproved {

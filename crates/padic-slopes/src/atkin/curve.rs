@@ -1,4 +1,4 @@
-//! The modular curves X_0(p) of genus 0, and their hauptmodul d.
+//! The modular curves X₀(p) of genus 0, and their hauptmodul d.
 
 use num_bigint::BigInt;
 

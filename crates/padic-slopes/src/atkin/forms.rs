@@ -46,7 +46,8 @@ pub(super) fn eisenstein(ring: Ring, weight: u32, len: usize) -> Result<Vector> 
     Ok(series)
 }
 
-/// -2k / B_k, from the tangent number T with B_k = ± k T / (2^k (2^k - 1)). Not in lowest terms.
+/// -2k over the Bernoulli number, which is ± k T / (2^k (2^k - 1)) for a tangent number T.
+/// The fraction is not in lowest terms.
 fn first_coefficient(weight: u32) -> BigRational {
     let half = weight as usize / 2;
     let mut tangents = vec![BigInt::from(1); half];
@@ -59,6 +60,6 @@ fn first_coefficient(weight: u32) -> BigRational {
         }
     }
     let power = BigInt::from(1) << weight;
-    let sign = if half % 2 == 0 { 2 } else { -2 };
+    let sign = if half.is_multiple_of(2) { 2 } else { -2 };
     BigRational::new_raw(&power * (&power - 1) * sign, tangents.swap_remove(half - 1))
 }

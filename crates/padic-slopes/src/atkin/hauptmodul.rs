@@ -1,4 +1,4 @@
-//! U in the basis F_k d^j, for p = 2, 3, 5, 7 and 13.
+//! U in the basis `F_k d^j`, for p = 2, 3, 5, 7 and 13.
 
 use num_bigint::BigInt;
 

@@ -4,12 +4,9 @@
 //! least for which a and b can make up the weight. Within a layer, each element is the one before
 //! times 1/j.
 
-use std::collections::HashMap;
-
-use num_rational::BigRational;
 use rayon::prelude::*;
 
-use super::forms::eisenstein;
+use super::monomials::{Exponents, Monomials};
 use super::{AtkinU, Shares};
 use crate::certify::{LongEdge, Operator, Precision};
 use crate::error::{PadicError, Result};
@@ -19,9 +16,6 @@ use crate::residue::{Ring, Sum, Vector};
 use crate::{Parabola, Prime, Rational64};
 
 pub(super) struct Katz(pub(super) AtkinU);
-
-/// The exponents of 1/j, E4, E6 and E_(p-1).
-type Exponents = [i64; 4];
 
 impl Katz {
     fn p(&self) -> i64 {
@@ -42,7 +36,7 @@ impl Katz {
         [n, (weight - 6 * odd) / 4, odd, self.0.weight.div_euclid(step) - layer]
     }
 
-    /// v(u(i, j)) >= (p l_i - l_j) / (p + 1) - 1, and the entries are integers.
+    /// `v(u(i, j)) >= (p l_i - l_j) / (p + 1) - 1`, and the entries are integers.
     fn row_share(&self, index: usize) -> i64 {
         (nearest(self.p() * self.layer(index), self.p() + 1) - 1).max(0)
     }
@@ -71,13 +65,13 @@ impl Katz {
         let (ring, len) = self.expansions(size, precision);
         let (p, first) = (self.p() as usize, self.0.first_index());
         let (rows, run_length) = (first + size, self.run_length(ring, size, len));
-        let mut forms = Forms::new(ring, len, meter)?;
+        let mut forms = Monomials::new(ring, len, meter)?;
         let phases = |series: &Vector, sign: isize| -> Vec<_> {
             (0..p as isize).map(|phase| series.every(p, sign * phase, rows)).collect()
         };
         let mut steps = Vec::new();
         for n in 1..run_length as i64 {
-            let power = forms.monomial([n, 0, 0, 0], meter)?;
+            let power = forms.get([n, 0, 0, 0], meter)?;
             steps.push((power.truncated(rows), phases(power, -1)));
         }
 
@@ -88,9 +82,9 @@ impl Katz {
         let mut last: Option<(Exponents, Vector)> = None;
         for run in runs {
             let head = match last {
-                None => forms.monomial(run[0], meter)?.clone(),
+                None => forms.get(run[0], meter)?.clone(),
                 Some((before, head)) => head.series_product(
-                    forms.monomial(std::array::from_fn(|i| run[0][i] - before[i]), meter)?,
+                    forms.get(std::array::from_fn(|i| run[0][i] - before[i]), meter)?,
                 ),
             };
             let (start, head_phases) = (head.truncated(rows), phases(&head, 1));
@@ -105,54 +99,6 @@ impl Katz {
         }
         let from_first = |series: Vector| series.every(1, first as isize, size);
         Ok(images.into_iter().map(|pair| pair.map(from_first)).collect())
-    }
-}
-
-/// Monomials in 1/j, E4, E6 and E_(p-1). Each is made once, from those that are at hand.
-struct Forms(HashMap<Exponents, Vector>);
-
-impl Forms {
-    fn new(ring: Ring, len: usize, meter: &mut Meter) -> Result<Self> {
-        let mut forms = Self(HashMap::from([([0; 4], Vector::series_one(ring, len))]));
-        let top = ring.prime().get() as u32 - 1;
-        for (exponents, weight) in [([0, 1, 0, 0], 4), ([0, 0, 1, 0], 6), ([0, 0, 0, 1], top)] {
-            forms.0.insert(exponents, eisenstein(ring, weight, len)?);
-        }
-        // 1728 / j = 1 - E6^2 / E4^3.
-        let mut ratio = forms.monomial([0, -3, 2, 0], meter)?.clone();
-        ratio.set(0, &Vector::zeros(ring, 1), 0);
-        let factor = Vector::quotient(ring, &BigRational::new((-1).into(), 1728.into()), 0);
-        forms.0.insert([1, 0, 0, 0], ratio.times(&factor.ok_or(PadicError::BrokenBound)?));
-        Ok(forms)
-    }
-
-    fn monomial(&mut self, exponents: Exponents, meter: &mut Meter) -> Result<&Vector> {
-        if !self.0.contains_key(&exponents) {
-            let series = self.make(exponents, meter)?;
-            self.0.insert(exponents, series);
-            meter.advance(0)?;
-        }
-        Ok(&self.0[&exponents])
-    }
-
-    fn make(&mut self, exponents: Exponents, meter: &mut Meter) -> Result<Vector> {
-        let rest =
-            |part: Exponents| -> Exponents { std::array::from_fn(|i| exponents[i] - part[i]) };
-        let leading = exponents.iter().position(|&exponent| exponent != 0).unwrap_or(0);
-        let only = |exponent: i64| -> Exponents {
-            std::array::from_fn(|i| if i == leading { exponent } else { 0 })
-        };
-        let known = self.0.keys().copied().filter(|&part| self.0.contains_key(&rest(part))).min();
-        let part = match (known, exponents[leading]) {
-            (Some(part), _) => part,
-            (None, exponent) if only(exponent) != exponents => only(exponent),
-            (None, -1) => return Ok(self.0[&only(1)].series_inverse()),
-            (None, exponent) if exponent % 2 == 0 => only(exponent / 2),
-            (None, exponent) => only(exponent.signum()),
-        };
-        self.monomial(part, meter)?;
-        self.monomial(rest(part), meter)?;
-        Ok(self.0[&part].series_product(&self.0[&rest(part)]))
     }
 }
 

@@ -4,6 +4,7 @@ mod curve;
 mod forms;
 mod hauptmodul;
 mod katz;
+mod monomials;
 mod seeds;
 #[cfg(test)]
 mod tests;
@@ -96,13 +97,10 @@ impl AtkinU {
     /// The same operator in another basis, if the prime has it.
     pub fn in_basis(self, basis: Basis) -> Result<Self, PadicError> {
         match basis {
-            Basis::Hauptmodul => drop(self.hauptmodul()?),
-            Basis::Katz if self.prime.get() < 5 => {
-                return Err(PadicError::Basis("Katz's basis needs p >= 5"));
-            }
-            Basis::Katz => {}
+            Basis::Hauptmodul => self.hauptmodul().map(|_| Self { basis, ..self }),
+            Basis::Katz if self.prime.get() >= 5 => Ok(Self { basis, ..self }),
+            Basis::Katz => Err(PadicError::Basis("Katz's basis needs p >= 5")),
         }
-        Ok(Self { basis, ..self })
     }
 
     /// p.

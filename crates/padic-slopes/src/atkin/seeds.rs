@@ -14,7 +14,7 @@ pub(super) fn seed_weight(weight: i64) -> (i64, i64) {
     (weight.rem_euclid(12) + 12, weight.div_euclid(12) - 1)
 }
 
-/// The order of F_k at the cusp 0. From weight 12 on, the first p columns end at this row.
+/// The order of `F_k` at the cusp 0. From weight 12 on, the first p columns end at this row.
 pub(super) fn cusp_order(curve: &Curve, weight: i64) -> i64 {
     let degree = |polynomial: &[i64]| polynomial.len() as i64 - 1;
     degree(curve.order_two) * weight.div_euclid(4)
@@ -26,7 +26,7 @@ pub(super) fn signed(residue: BigInt, modulus: &BigInt) -> BigInt {
     if &residue * 2 > *modulus { residue - modulus } else { residue }
 }
 
-/// The columns from row 0 on, for the basis F_k d^j.
+/// The columns from row 0 on, for the basis `F_k d^j`.
 pub(super) fn seeds(curve: &Curve, weight: i64) -> Vec<Vec<BigInt>> {
     let (p, rows) = (curve.p(), cusp_order(curve, weight) as usize + 1);
     let ring = Ring::new(curve.prime, curve.prime.digits_for_bits(SEED_BITS + 1));
@@ -45,7 +45,7 @@ pub(super) fn seeds(curve: &Curve, weight: i64) -> Vec<Vec<BigInt>> {
     multiples(p * rows, p).map(column).collect()
 }
 
-/// d, and F_k = E^(k/2) / Q2(d)^floor(k/4) / Q3(d)^floor(k/3), where E = q d'/d.
+/// d, and `F_k = E^(k/2) / Q2(d)^floor(k/4) / Q3(d)^floor(k/3)`, where E = q d'/d.
 fn expansions(curve: &Curve, weight: i64, ring: Ring, len: usize) -> (Vector, Vector) {
     let (p, exponent) = (curve.p(), 2 * curve.exponent());
     let quotient =

@@ -46,7 +46,7 @@ pub(super) fn cost(ring: Ring, size: usize) -> Cost {
     Cost { cycles, bytes: size * size * (5.0 * bytes + 100.0) }
 }
 
-/// The coefficients c_1, c_2, ... of det(1 - t A'), modulo p to the given powers, for an integral A'
+/// The coefficients from t^1 on of det(1 - t A'), modulo p to the given powers, for an integral A'
 /// that is congruent to diag(p^grades) times the block. Reports two steps for each row.
 pub(super) fn coefficients(
     block: &[Vector],

@@ -7,7 +7,8 @@ use super::{Operator, Precision, check_count, polynomial};
 use crate::error::{PadicError, Result};
 use crate::progress::Meter;
 
-/// c_0 to c_count, each as the least number in Z[1/p] that is not negative and congruent to it.
+/// The coefficients up to t^count, each as the least number in Z[1/p] that is not negative and is
+/// congruent to it.
 pub(crate) fn series(
     operator: &dyn Operator,
     count: usize,

@@ -83,7 +83,8 @@ pub(super) struct Certifiable<'a> {
 }
 
 impl<'a> Certifiable<'a> {
-    pub(super) fn new(corg: &'a Corg) -> Result<Self> {
+    /// `None` if no index is left, so that the series is 1.
+    pub(super) fn new(corg: &'a Corg) -> Result<Option<Self>> {
         check_limit("the prime", corg.prime.get(), LIMB_BOUND)?;
         let [rows, columns] = [|at: Monomial| at.0, |at: Monomial| at.1].map(|power| {
             let steps = corg.function.denominator.terms().map(|term| power(term.0));
@@ -105,13 +106,7 @@ impl<'a> Certifiable<'a> {
         {
             return Err(PadicError::TooLarge("a generating function so steep or so sparse"));
         }
-        // If no index is left, the series is 1, and any will do.
-        Ok(Self {
-            corg,
-            first,
-            offsets: if offsets.is_empty() { vec![0] } else { offsets },
-            period,
-        })
+        Ok((!offsets.is_empty()).then_some(Self { corg, first, offsets, period }))
     }
 
     fn indices(&self, count: usize) -> Vec<usize> {

@@ -144,8 +144,12 @@ impl Corg {
     ) -> Result<Slopes, PadicError> {
         certify::check_count(count)?;
         Meter::run(progress, |meter| {
-            let Some(model) = finite_model(&self.function, meter)? else {
-                return certify::slopes(&Certifiable::new(self)?, count, method, meter);
+            let model = match finite_model(&self.function, meter)? {
+                Some(model) => model,
+                None => match Certifiable::new(self)? {
+                    Some(operator) => return certify::slopes(&operator, count, method, meter),
+                    None => Matrix { rows: Vec::new() },
+                },
             };
             let polygon = NewtonPolygon::of_polynomial(self.prime, model.series(meter)?)?;
             Ok(Slopes::new(
@@ -166,8 +170,10 @@ impl Corg {
         digits: u32,
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<BigRational>, PadicError> {
-        Meter::run(progress, |meter| {
-            certify::series(&Certifiable::new(self)?, count, digits, meter)
+        certify::check_count(count)?;
+        Meter::run(progress, |meter| match Certifiable::new(self)? {
+            Some(operator) => certify::series(&operator, count, digits, meter),
+            None => Ok((0..=count).map(|n| u32::from(n == 0).to_rational()).collect()),
         })
     }
 

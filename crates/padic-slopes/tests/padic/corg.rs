@@ -133,6 +133,8 @@ fn finite_series_are_found_whole() {
     assert_eq!(all_slopes(&corg(3, "x/(1 - 3xy)")), "");
     assert_eq!(all_slopes(&corg(3, "y/(1 - 3xy - y)")), "");
     assert_eq!(all_slopes(&corg(3, "y^2/(1 - 3x^2 y)")), "2");
+    // The rows that are not zero are odd, and the columns even.
+    assert_eq!(all_slopes(&corg(3, "x/(1 - 9x^2 - y^2)")), "");
     assert!(!corg(3, "1 + 3xy").slopes(1, no_progress).unwrap().is_complete());
 }
 
