@@ -1,1 +1,6 @@
-//! Pictures of Newton polygons.
+//! Pictures of p-adic slopes.
+
+mod panel;
+mod slopes;
+
+pub use slopes::SlopesPlot;
