@@ -73,8 +73,6 @@ impl Hauptmodul {
         let steps = p.unsigned_abs() * seed_weight(weight).1.unsigned_abs() + 1;
         let digits = curve.prime.digits_for_bits(SEED_BITS + 1 + steps * growth.bits());
         let ring = Ring::new(curve.prime, digits + 1);
-        self.cost(rows, Precision::Relative(digits))
-            .check("U's generating function in this weight")?;
         let modulus = curve.prime.power(digits);
 
         let mut leading = Vec::new();

@@ -94,11 +94,13 @@ pub(crate) fn check_count(count: usize) -> Result<()> {
 
 /// The cycles that one method may take. They are few where no amount of work need succeed.
 fn patience(operator: &dyn Operator, method: Method, first: &[Candidate]) -> f64 {
-    const SECONDS: f64 = 3e9;
-    if !operator.may_end() && method != Method::Fast {
-        return f64::INFINITY;
-    }
+    const SECOND: f64 = 3e9;
+    let floor = match (operator.may_end(), method) {
+        (true, _) => SECOND,
+        (false, Method::Fast) => 30.0 * SECOND,
+        (false, _) => f64::INFINITY,
+    };
     let cycles = first.iter().map(|candidate| candidate.cycles);
     let (least, most) = (cycles.clone().fold(f64::INFINITY, f64::min), cycles.fold(0.0, f64::max));
-    (PERSISTENCE * least).max((4.0 * most).clamp(SECONDS, 30.0 * SECONDS))
+    floor.max(PERSISTENCE * least).max((4.0 * most).min(30.0 * SECOND))
 }

@@ -6,7 +6,7 @@ use crate::residue::{Ring, Vector};
 use crate::{Parabola, Prime};
 
 /// No truncation is larger.
-const MOST_ROWS: usize = 1 << 14;
+pub(super) const MOST_ROWS: usize = 1 << 14;
 
 /// An operator with the characteristic series of diag(p^d) B, where B is an infinite integral matrix
 /// and the *grades* d are integers that never decrease and tend to infinity.

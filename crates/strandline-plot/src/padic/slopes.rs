@@ -12,7 +12,8 @@ const MARGIN: f64 = 24.0;
 const TITLE_HEIGHT: f64 = 24.0;
 const PANEL_WIDTH: f64 = 640.0;
 const POLYGON_HEIGHT: f64 = 280.0;
-const DETAIL_HEIGHT: f64 = 150.0;
+/// Enough for two numbers on any scale.
+const DETAIL_HEIGHT: f64 = 244.0;
 const PANEL_GAP: f64 = 18.0;
 /// So many contacts are named in the caption.
 const LISTED_CONTACTS: usize = 10;

@@ -11,6 +11,7 @@ mod vertices;
 
 use elimination::Stop;
 
+use super::operator::MOST_ROWS;
 use super::{Certificate, LongEdge, Operator, Outcome, Plan, Precision};
 use crate::error::Result;
 use crate::progress::{Cost, Meter};
@@ -35,11 +36,20 @@ pub(super) struct FastPlan {
     pub(super) rounds_up: bool,
 }
 
-/// Guesses that pivots and inverses stray from the grades by as many digits as `count` has.
 pub(super) fn first_plan(operator: &dyn Operator, count: usize) -> Option<Box<dyn Plan>> {
-    let edge = LongEdge::within(operator, count);
+    plan_across(operator, count, LongEdge::within(operator, count))
+}
+
+/// Guesses that pivots and inverses stray from the grades by as many digits as `count` has.
+fn plan_across(
+    operator: &dyn Operator,
+    count: usize,
+    edge: Option<LongEdge>,
+) -> Option<Box<dyn Plan>> {
     let reach = edge.map_or(count, |edge| count.max(edge.end)).max(1);
-    operator.size_reaching(i64::MIN, reach)?;
+    if reach > MOST_ROWS {
+        return None;
+    }
     let stray = i64::from((3 * reach as u64).ilog(operator.prime().get())).max(1);
     let size = operator.size_reaching(operator.grade(reach) + 7 * stray + 4, reach + 2)?;
     let depth = edge.map_or(0, |edge| (edge.slope - operator.grade(edge.start)).max(0));
@@ -84,7 +94,7 @@ impl Plan for FastPlan {
         Ok(Outcome {
             polygon: proof.polygon,
             certificate: Certificate::Fast(proof.certificate),
-            next: proof.next.and_then(|next| next.with_room(operator, self)),
+            next: proof.next.and_then(|next| plan.followed_by(next, operator)),
         })
     }
 }
@@ -114,12 +124,17 @@ impl FastPlan {
         }
     }
 
-    /// Rounds a larger size up to the next rise in the grades, since only that helps.
-    fn with_room(self, operator: &dyn Operator, before: &Self) -> Option<Box<dyn Plan>> {
-        let size = match self.size > before.size {
-            true => operator.size_reaching(operator.grade(self.size - 1) + 1, self.size)?,
-            false => self.size,
-        };
-        Some(Box::new(Self { size, ..self }))
+    /// Improves on the next plan with what the operator knows.
+    fn followed_by(&self, mut next: Self, operator: &dyn Operator) -> Option<Box<dyn Plan>> {
+        let edge = LongEdge::within(operator, self.size).filter(|edge| edge.end > self.size);
+        if edge.is_some() && next.digits > self.digits {
+            // The pivots have run into the edge, and nothing less than all of it will do.
+            return plan_across(operator, self.count, edge);
+        }
+        if next.size > self.size {
+            // More rows help only up to a rise in the grades.
+            next.size = operator.size_reaching(operator.grade(next.size - 1) + 1, next.size)?;
+        }
+        Some(Box::new(next))
     }
 }
