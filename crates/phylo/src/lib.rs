@@ -39,8 +39,8 @@ pub use bootstrap::Bootstrap;
 pub use dendrogram::{Dendrogram, DendrogramError, Merge, Subtree};
 pub use distance::*;
 pub use linkage::{
-    LinkageError, MAX_LINKAGE_ITEMS, Method, single_linkage, single_linkage_by_pair,
-    single_linkage_by_row, single_linkage_of_sequences,
+    Link, LinkageError, MAX_LINKAGE_ITEMS, Method, single_linkage, single_linkage_by_pair,
+    single_linkage_by_row, single_linkage_of_links, single_linkage_of_sequences,
 };
 pub use matrix::{MatrixError, ScoreMatrix};
 pub use simulate::{

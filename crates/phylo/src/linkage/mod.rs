@@ -14,6 +14,7 @@ use std::convert::Infallible;
 
 use seqalign_core::Score;
 
+pub use self::links::{Link, single_linkage_of_links};
 pub use self::sequences::single_linkage_of_sequences;
 use crate::matrix::first_not_finite;
 use crate::{Dendrogram, ScoreMatrix};
@@ -74,6 +75,17 @@ pub enum LinkageError<E = Infallible> {
         /// The number returned.
         found: usize,
     },
+    /// A link names an item that does not exist.
+    #[error("a link names item {item}, but there are only {items}, counted from 0")]
+    NoSuchItem {
+        /// The item, from 0.
+        item: usize,
+        /// The number of items.
+        items: usize,
+    },
+    /// The links leave so many separate groups.
+    #[error("the links do not connect all items, but leave {0} groups")]
+    Unconnected(usize),
     /// The callback failed.
     #[error(transparent)]
     Callback(E),
