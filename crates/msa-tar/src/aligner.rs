@@ -1,0 +1,167 @@
+//! The settings of a multiple alignment, and the calls that make one.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use phylo::Tree;
+use seqalign_core::{MultipleAlignment, Record, SimdLevel};
+
+use crate::family::Family;
+use crate::job::{Job, Task};
+use crate::progress::Stage;
+use crate::{Floats, GuideTree, MsaError, MsaScoring, Tar};
+
+/// What merges go by.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+pub enum MsaMode {
+    /// `Accurate` for up to 500 sequences, if all letters times those of the longest are at most
+    /// 2 × 10⁸; else `Fast`.
+    #[default]
+    Auto,
+    /// Profiles alone.
+    Fast,
+    /// Consistency of posterior probabilities too. It takes 10 to 20 times as long, and gives a
+    /// confidence for each column.
+    Accurate,
+}
+
+impl fmt::Display for MsaMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Fast => "fast",
+            Self::Accurate => "accurate",
+        })
+    }
+}
+
+/// Aligns proteins, DNA or RNA.
+///
+/// Rows keep their headers, their letters' case and their order, and no column is all gaps. The
+/// result is the same for any number of threads and any instruction set. Every call tells
+/// `progress` how many thousandths of the work are done, and can be cancelled by it.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub struct MsaAligner {
+    /// What merges go by.
+    pub mode: MsaMode,
+    /// How gaps float, or `None` to leave each where it was put. It is on by default.
+    pub tar: Option<Tar>,
+    /// The order of the merges, which also gives the sequences their weights.
+    pub guide: GuideTree,
+    /// `None` stands for [`MsaScoring::standard`] in the sequences' alphabet.
+    pub scoring: Option<MsaScoring>,
+}
+
+/// An alignment, and how it came about.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Msa {
+    /// The rows.
+    pub alignment: MultipleAlignment,
+    /// The tree that was followed. Given back as [`GuideTree::Given`], it leads to the same rows.
+    pub guide_tree: Tree,
+    /// The mode that ran: never `Auto`.
+    pub mode: MsaMode,
+    /// In the accurate mode, a number from 0 to 1 for each column: the chance that a third
+    /// sequence which pairs one of its letters pairs another with the same. A lone letter has 0.
+    pub confidence: Option<Vec<f32>>,
+    /// What floating the gaps did.
+    pub floats: Floats,
+}
+
+impl Default for MsaAligner {
+    fn default() -> Self {
+        Self {
+            mode: MsaMode::default(),
+            tar: Some(Tar::default()),
+            guide: GuideTree::default(),
+            scoring: None,
+        }
+    }
+}
+
+impl MsaAligner {
+    /// Aligns records of one alphabet, which must have different names.
+    pub fn align(
+        &self,
+        records: &[Record],
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Msa, MsaError> {
+        self.run(Task::Align, &[], records, progress)
+    }
+
+    /// Adds records below an alignment, whose rows only gain columns of gaps.
+    pub fn add(
+        &self,
+        alignment: &MultipleAlignment,
+        records: &[Record],
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Msa, MsaError> {
+        self.run(Task::Align, &[alignment], records, progress)
+    }
+
+    /// Aligns two alignments with each other. The rows of each only gain columns of gaps.
+    pub fn merge(
+        &self,
+        a: &MultipleAlignment,
+        b: &MultipleAlignment,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Msa, MsaError> {
+        self.run(Task::Align, &[a, b], &[], progress)
+    }
+
+    /// Floats the gaps of an alignment made elsewhere, until none moves or for ten rounds.
+    ///
+    /// There are no sides here, so all rows count alike, whatever the [trade](Tar::trade).
+    ///
+    /// ```
+    /// use msa_tar::{MsaAligner, MsaMode};
+    /// use seqalign_core::{Alphabet, MultipleAlignment, no_progress};
+    ///
+    /// let rows = [("X", "CCGAGATCGCGATCGA"), ("Y", "CCGA------GATCGA"), ("Z", "CCGTGATCGCTTCCGA")];
+    /// let rough = MultipleAlignment::new(&Alphabet::dna(), rows)?;
+    /// let aligner = MsaAligner { mode: MsaMode::Fast, ..MsaAligner::default() };
+    /// let polished = aligner.polish(&rough, no_progress)?;
+    /// assert_eq!(polished.alignment.rows()[1].as_str(), "CCGAGAT------CGA");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn polish(
+        &self,
+        alignment: &MultipleAlignment,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Msa, MsaError> {
+        self.run(Task::Polish, &[alignment], &[], progress)
+    }
+
+    /// The tree that [`align`](Self::align) would follow.
+    pub fn guide_tree(
+        &self,
+        records: &[Record],
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Tree, MsaError> {
+        self.guide.build(
+            &Family::new(&[], records)?,
+            SimdLevel::best().into(),
+            Stage::whole(&mut progress),
+        )
+    }
+
+    fn run(
+        &self,
+        task: Task,
+        aligned: &[&MultipleAlignment],
+        records: &[Record],
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Msa, MsaError> {
+        let family = &Family::new(aligned, records)?;
+        Job { aligner: self, task, aligned, family, level: SimdLevel::best() }
+            .run(Stage::whole(&mut progress))
+    }
+}
