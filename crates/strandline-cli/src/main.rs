@@ -10,6 +10,7 @@ mod history;
 mod input;
 mod model;
 mod output;
+mod padic;
 mod ppv;
 mod scoring;
 mod simulate;
@@ -42,6 +43,8 @@ enum Command {
     Tree(tree::Options),
     Tkf(tkf::Options),
     Ppv(ppv::Options),
+    Slopes(padic::slopes::Options),
+    Corg(padic::corg::Options),
     Convert(convert::Options),
     Simulate(simulate::Options),
 }
@@ -70,6 +73,8 @@ fn main() -> ExitCode {
         Command::Tree(options) => tree::run(&options, &common),
         Command::Tkf(options) => tkf::run(&options, &common),
         Command::Ppv(options) => ppv::run(&options, &common),
+        Command::Slopes(options) => padic::slopes::run(&options, &common),
+        Command::Corg(options) => padic::corg::run(&options, &common),
         Command::Convert(options) => convert::run(&options, &common),
         Command::Simulate(options) => simulate::run(&options, &common),
     };

@@ -6,6 +6,7 @@
 //! | `tree` | `PhylogramPlot`: a tree to scale, with a scale bar and support values |
 //! | `ppv` (default) | `ArrayPlot`: a posterior or a repeat array as a heat map, also as PNG |
 //! | `models` (default) | `LikelihoodPlot`: the likelihood of a pair's distance |
+//! | `padic` (default) | `SlopesPlot`: a Newton polygon with its parabola, and the slopes' deviation |
 //!
 //! ```
 //! # #[cfg(feature = "tree")] {
@@ -44,7 +45,7 @@ pub use msa::*;
 #[cfg(feature = "padic")]
 mod padic;
 #[cfg(feature = "padic")]
-pub use padic::*;
+pub use padic::SlopesPlot;
 #[cfg(feature = "ppv")]
 mod array;
 #[cfg(feature = "ppv")]

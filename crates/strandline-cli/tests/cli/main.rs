@@ -3,6 +3,7 @@
 mod align;
 mod cluster;
 mod output;
+mod padic;
 mod ppv;
 mod trees;
 
