@@ -18,7 +18,7 @@ use crate::terminal::Progress;
 
 /// The likelihood of a pair over all its alignments, under the TKF91 model of indels.
 ///
-/// Writes JSON: ln_joint; ln_odds, the log-odds of homology, which a fit takes to about 10 by chance
+/// Writes JSON: the log-likelihood; the log-odds of homology, which a fit takes to about 10 by chance
 /// alone; and lambda, mu and time, with the standard errors of those that were fitted.
 #[derive(Args)]
 pub(crate) struct Options {

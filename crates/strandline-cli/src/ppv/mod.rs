@@ -45,7 +45,7 @@ pub(crate) struct Options {
     /// Write a figure with axes and a colour bar to FILE
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Write the array to FILE for NumPy, the first sequence down the rows; whole unless --pixels is given
+    /// Write the array to FILE as NPY, the first sequence down the rows; whole unless --pixels is given
     #[arg(long, value_name = "FILE")]
     npy: Option<PathBuf>,
     /// Reduce the array to at most N values a side [default: 1000, for pictures]

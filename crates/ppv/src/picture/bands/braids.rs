@@ -23,7 +23,7 @@ const AT_ONCE: f64 = 20.0;
 pub(super) fn unbraid<'a>(mut bands: Vec<Chain<'a>>, scores: &Scores) -> Vec<Chain<'a>> {
     bands.sort_by(|a, b| b.score.total_cmp(&a.score));
     // By the weaker band and the stronger.
-    let mut surplus = BTreeMap::<_, f64>::new();
+    let mut pairs = BTreeMap::<_, (f64, bool)>::new();
     each_side(
         &bands,
         0,
@@ -39,14 +39,15 @@ pub(super) fn unbraid<'a>(mut bands: Vec<Chain<'a>>, scores: &Scores) -> Vec<Cha
                     scores.along(piece, window.clone()).min(scores.along(other, window))
                 };
                 let sum: f64 = rows.clone().step_by(WINDOW).map(lower).sum();
-                let bar =
-                    if (other.diagonal - piece.diagonal).abs() <= GLOW { AT_ONCE } else { 0.0 };
-                *surplus.entry((band.max(other_band), band.min(other_band))).or_insert(-bar) +=
-                    sum - BY_TURNS * rows.len() as f64;
+                let (surplus, is_in_glow) =
+                    pairs.entry((band.max(other_band), band.min(other_band))).or_default();
+                *surplus += sum - BY_TURNS * rows.len() as f64;
+                *is_in_glow |= (other.diagonal - piece.diagonal).abs() <= GLOW;
             }
         },
     );
-    for ((weaker, stronger), _) in surplus.into_iter().rev().filter(|&(_, surplus)| surplus < 0.0) {
+    pairs.retain(|_, &mut (surplus, is_in_glow)| surplus < if is_in_glow { AT_ONCE } else { 0.0 });
+    for (weaker, stronger) in pairs.into_keys().rev() {
         let Chain { pieces, score } = std::mem::take(&mut bands[weaker]);
         bands[stronger].pieces.extend(pieces);
         bands[stronger].score += score;

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use super::chains::Chain;
 use super::neighbours::{beside, each_side};
 
+/// Two copies that only just make a band cast a little more.
+const LEAST_VOTES: u64 = 60;
 const MOST_PASSED_OVER: usize = 32;
 
 /// For each distance, the score of the stretches along which two bands are that far apart.
@@ -40,7 +42,7 @@ pub(super) fn winner(votes: &Votes) -> Option<usize> {
     let pooled = |&distance: &usize| near(distance).map(|(_, count)| count).sum::<u64>();
     let periods = votes.keys().rev().map(|distance| (distance, pooled(distance)));
     let (centre, _) = periods
-        .filter(|&(&distance, count)| count >= distance as u64)
+        .filter(|&(&distance, count)| count >= LEAST_VOTES.max(distance as u64))
         .max_by_key(|&(_, count)| count)?;
     near(*centre).rev().max_by_key(|&(_, count)| count).map(|(&distance, _)| distance)
 }
