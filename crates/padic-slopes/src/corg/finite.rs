@@ -43,27 +43,43 @@ fn triangular_from(function: &RationalFunction, orient: fn(Monomial) -> Monomial
 }
 
 /// The rank is finite just when the denominator is f(x) g(y). The matrix is then V P W, where P holds
-/// the numerator's coefficients, column a of V is x^a/f and row b of W is y^b/g. This returns P W V.
+/// the numerator's coefficients, column a of V is x^a/f and row b of W is y^b/g. This returns P W V
+/// without the indices whose row is zero, for the operator or its transpose, whichever leaves fewer.
 fn of_finite_rank(function: &RationalFunction, meter: &mut Meter) -> Result<Option<Matrix>> {
-    let RationalFunction { numerator, denominator } = function;
+    let mut parts = [&function.numerator, &function.denominator].map(Polynomial::clone);
+    if powers_of_x(&parts[0].transposed()).len() < powers_of_x(&parts[0]).len() {
+        parts = parts.map(|part| part.transposed());
+    }
+    let [numerator, denominator] = parts;
     let in_x = denominator.rearranged(|at| (at.1 == 0).then_some(at));
     let in_y = denominator.rearranged(|at| (at.0 == 0).then_some(at));
     let lead = Polynomial::constant(denominator.coefficient((0, 0)));
-    let (rows, columns) = (numerator.degrees().0 + 1, numerator.degrees().1 + 1);
-    if rows.max(columns) > LARGEST || in_x.times(&in_y)? != denominator.times(&lead)? {
+    let live = powers_of_x(&numerator);
+    if live.len() > LARGEST || in_x.times(&in_y)? != denominator.times(&lead)? {
         return Ok(None);
     }
     let shifts: Polynomial = [((0, 0), 1.into()), ((1, 1), (-1).into())].into_iter().collect();
     let w = RationalFunction::reduced(lead, [in_y, shifts.clone()])?;
     let v = RationalFunction::reduced(Polynomial::constant(1), [in_x, shifts])?;
-    let pairings = w.composed(&v, meter)?.expansion(rows.max(columns), meter)?.rows;
+    // W V is constant along its diagonals.
+    let (pairings, (last_a, last_b)) = (w.composed(&v, meter)?, numerator.degrees());
+    let first_row = pairings.coefficients((1, last_a + 1), meter)?.concat();
+    let first_column = pairings.coefficients((last_b + 1, 1), meter)?.concat();
+    let pairing = |b: usize, a: usize| if a < b { &first_column[b - a] } else { &first_row[a - b] };
 
-    let mut product = vec![vec![BigRational::default(); rows]; rows];
+    let mut product = vec![vec![BigRational::default(); live.len()]; live.len()];
     for ((a, b), coefficient) in numerator.terms() {
-        product[a]
-            .iter_mut()
-            .zip(&pairings[b])
-            .for_each(|(sum, pairing)| *sum += pairing * coefficient);
+        let row = &mut product[live.partition_point(|&power| power < a)];
+        for (sum, &column) in row.iter_mut().zip(&live) {
+            *sum += pairing(b, column) * coefficient;
+        }
     }
     Ok(Some(Matrix { rows: product }))
+}
+
+/// Those that occur, in increasing order.
+fn powers_of_x(polynomial: &Polynomial) -> Vec<usize> {
+    let mut powers: Vec<_> = polynomial.terms().map(|((a, _), _)| a).collect();
+    powers.dedup();
+    powers
 }

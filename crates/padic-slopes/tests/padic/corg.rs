@@ -139,6 +139,16 @@ fn finite_series_are_found_whole() {
 }
 
 #[test]
+fn a_small_rank_is_found_whole_at_any_degree() {
+    assert_eq!(all_slopes(&corg(3, "x^1000 y^1000 + 3x^3 y^3")), "0,1");
+    assert_eq!(all_slopes(&corg(3, "x^200 y^500 + 3x^500 y^200")), "1/2,1/2");
+    // Rank 1, with traces 3^200, the sum of the 3^t, and that of the 3^(t - 300) 9^t, from t = 300.
+    assert_eq!(all_slopes(&corg(3, "(1 + 2x)^200/(1 - y)")), "200");
+    assert_eq!(all_slopes(&corg(3, "y^300/((1 - 3x)(1 - y))")), "300");
+    assert_eq!(all_slopes(&corg(3, "x^300/((1 - 3x)(1 - 9y))")), "600");
+}
+
+#[test]
 fn a_search_that_cannot_succeed_ends_with_what_it_proved() {
     let Err(PadicError::Unproved { proved, .. }) =
         corg(3, "9 + x/(1 - 3xy)").slopes(3, no_progress)
