@@ -69,7 +69,7 @@ pub(crate) fn slopes(
         let Some(Candidate { plan, cycles }) =
             candidates.pop().filter(|next| next.cycles <= patience)
         else {
-            let proved = best.ok_or(PadicError::TooLarge("the proof of so many slopes"))?.into();
+            let proved = best.ok_or_else(|| refusal(operator, count))?.into();
             return Err(PadicError::Unproved { wanted: count, size, proved });
         };
         let Outcome { polygon, certificate, next } = match plan.attempt(operator, meter) {
@@ -86,6 +86,16 @@ pub(crate) fn slopes(
         best = best.into_iter().chain([found]).max_by_key(Slopes::len);
         candidates.extend(candidate(next, if gained { cycles } else { FRUITLESS * cycles }));
     }
+}
+
+/// Why not even one attempt is allowed.
+fn refusal(operator: &dyn Operator, count: usize) -> PadicError {
+    PadicError::TooLarge(match LongEdge::within(operator, count) {
+        Some(edge) if edge.end > count => {
+            "these slopes reach the edge of the newforms, and the proof of that whole edge"
+        }
+        _ => "the proof of so many slopes",
+    })
 }
 
 pub(crate) fn check_count(count: usize) -> Result<()> {

@@ -126,3 +126,11 @@ fn extreme_requests_are_met_or_refused() {
     assert!(matches!(atkin(2, i64::MIN).to_corg(), Err(PadicError::Limit { .. })));
     assert!(matches!(atkin(3, 0).in_basis(Basis::Katz), Err(PadicError::Basis(_))));
 }
+
+#[test]
+fn a_refusal_names_the_newform_edge_when_that_is_the_cause() {
+    let refusal = |weight, count| atkin(2477, weight).slopes(count, no_progress).unwrap_err();
+    assert!(refusal(10, 1).to_string().contains("edge of the newforms"));
+    assert!(refusal(10, 10_000).to_string().contains("so many slopes"));
+    assert!(refusal(0, 10_000).to_string().contains("so many slopes"));
+}
