@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use phylo::{
-    Dendrogram, LinkageError, MatrixError, Merge, Method, ScoreMatrix, Subtree, single_linkage,
-    single_linkage_by_pair, single_linkage_by_row,
+    Dendrogram, Link, LinkageError, MatrixError, Merge, Method, ScoreMatrix, Subtree,
+    single_linkage, single_linkage_by_pair, single_linkage_by_row, single_linkage_of_links,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -143,4 +143,23 @@ fn the_sign_of_zero_does_not_depend_on_the_method() {
     for method in METHODS {
         assert!(single_linkage(&matrix, method).merges().iter().all(|m| m.score.to_bits() == 0));
     }
+}
+
+#[test]
+fn links_for_all_pairs_give_the_matrixs_dendrogram_and_bad_ones_are_refused() {
+    let score = |a: usize, b: usize| ((a * 7 + b * 3) % 5) as i32;
+    let pairs = (0..12).flat_map(|b| (0..b).map(move |a| Link { a: b, b: a, score: score(a, b) }));
+    let expected = single_linkage_by_pair(12, Method::Prim, score);
+    assert_eq!(single_linkage_of_links(12, pairs.clone().collect()), expected);
+    assert_eq!(
+        single_linkage_of_links(14, pairs.clone().collect()),
+        Err(LinkageError::Unconnected(3))
+    );
+    let beyond = LinkageError::NoSuchItem { item: 11, items: 11 };
+    assert_eq!(single_linkage_of_links(11, pairs.collect()), Err(beyond));
+    let not_a_number = vec![Link { a: 1, b: 0, score: f64::NAN }];
+    assert_eq!(
+        single_linkage_of_links(2, not_a_number),
+        Err(LinkageError::NotFinite { a: 0, b: 1 })
+    );
 }

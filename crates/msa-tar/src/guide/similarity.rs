@@ -14,9 +14,9 @@ use crate::progress::Stage;
 pub(super) const LANES: usize = 16;
 /// The share of a difference in length that counts as dissimilarity.
 pub(super) const LONGER_SHARE: f32 = 0.3;
-/// Words replace subsequences if the mean length is above this, and the work is too.
+/// Words replace subsequences if the mean length is above this, and there are over `MOST_LETTERS`.
 const SHORT: usize = 500;
-const MOST_CELLS: f64 = 2e11;
+const MOST_LETTERS: usize = 640_000;
 
 pub(super) struct Similarity<'a> {
     sequences: &'a [&'a Sequence],
@@ -33,7 +33,9 @@ impl<'a> Similarity<'a> {
     pub(super) fn new(sequences: &'a [&'a Sequence], level: Level) -> Self {
         let letters: usize = sequences.iter().map(|sequence| sequence.len()).sum();
         let mean_length = letters / sequences.len();
-        let measure = if mean_length > SHORT && (letters as f64).powi(2) / 2.0 > MOST_CELLS {
+        // Idle lanes cost as much as full ones, which tells when a few sequences are very long.
+        let idle = LANES / 2 * sequences.iter().map(|sequence| sequence.len()).max().unwrap_or(0);
+        let measure = if mean_length > SHORT && letters + idle > MOST_LETTERS {
             Measure::Words(Sketches::new(sequences, mean_length))
         } else {
             Measure::Subsequences(Subsequences::new(
@@ -76,9 +78,9 @@ impl<'a> Similarity<'a> {
         }
         let fill = |(later, values): &mut (&[usize], &mut [T])| {
             let group = &later[..later.len().min(LANES)];
-            let found = self.compare(group, later);
+            let found = self.compare(group, &later[1..]);
             let rows = (0..group.len())
-                .flat_map(|lane| found[lane + 1..].iter().map(move |lanes| lanes[lane]));
+                .flat_map(|lane| found[lane..].iter().map(move |lanes| lanes[lane]));
             let mut slots = values.iter_mut();
             rows.for_each(|similarity| {
                 *slots.next().expect("the counts add up") = convert(similarity)
