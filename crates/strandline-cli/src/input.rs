@@ -116,6 +116,16 @@ impl<'a> Sequences<'a> {
         self.0.iter().all(|(_, file)| file.is_aligned())
     }
 
+    pub(crate) fn have_gaps(&self) -> bool {
+        self.0.iter().any(|(_, file)| file.has_gaps())
+    }
+
+    /// The first file, and any others.
+    pub(crate) fn split(mut self) -> (Self, Option<Self>) {
+        let others = self.0.split_off(1);
+        (self, (!others.is_empty()).then_some(Self(others)))
+    }
+
     /// The alphabet that is `given`, or `implied` by the named option, or else guessed.
     pub(crate) fn alphabet(
         &self,
@@ -155,7 +165,7 @@ impl<'a> Sequences<'a> {
 
     /// The records of each file, ready to be aligned.
     pub(crate) fn into_records(self, alphabet: &Alphabet) -> Result<Vec<Vec<Record>>, Failure> {
-        let had_gaps = self.0.iter().any(|(_, file)| file.has_gaps());
+        let had_gaps = self.have_gaps();
         let encode = |(source, file): (_, SequenceFile)| {
             file.into_records(alphabet).map_err(|error| refusal(source, error))
         };

@@ -9,6 +9,7 @@ mod format;
 mod history;
 mod input;
 mod model;
+mod msa;
 mod output;
 mod padic;
 mod ppv;
@@ -39,6 +40,7 @@ struct Cli {
 enum Command {
     Align(align::Options),
     Cluster(cluster::Options),
+    Msa(msa::Options),
     Dist(dist::Options),
     Tree(tree::Options),
     Tkf(tkf::Options),
@@ -69,6 +71,7 @@ fn main() -> ExitCode {
     let run = || match command {
         Command::Align(options) => align::run(&options, &common),
         Command::Cluster(options) => cluster::run(&options, &common),
+        Command::Msa(options) => msa::run(&options, &common),
         Command::Dist(options) => dist::run(&options, &common),
         Command::Tree(options) => tree::run(&options, &common),
         Command::Tkf(options) => tkf::run(&options, &common),

@@ -6,6 +6,7 @@ use clap::Args;
 use strandline::align::{
     Aligner, Alphabet, Decimal, GapCost, GapError, Matrix, Mode, Record, StandardMatrix,
 };
+use strandline::msa::MsaScoring;
 
 use crate::failure::Failure;
 use crate::input::{AlphabetName, Sequences, Source};
@@ -55,35 +56,57 @@ impl ScoringOptions {
         mode: Mode,
         sequences: Sequences,
     ) -> Result<(Scheme, Vec<Vec<Record>>), Failure> {
-        let given = self.matrix.as_ref().map(load_matrix).transpose()?;
-        let implied = given.as_ref().map(|(matrix, name)| (matrix.alphabet(), name.as_str()));
-        let alphabet = sequences.alphabet(self.alphabet, implied)?;
-
+        let (alphabet, given) = self.given(&sequences)?;
         let (standard, open, extend) = match alphabet == Alphabet::dna() {
             true => (StandardMatrix::Ednafull, 16, 4),
             false => (StandardMatrix::Blosum62, 11, 1),
         };
-        let gaps = gap_cost(
-            self.gap_open.unwrap_or(open.into()),
-            self.gap_extend.unwrap_or(extend.into()),
-        )?;
-        let (matrix, name) = match (given, self.matched.zip(self.mismatch)) {
-            (Some(given), _) => given,
-            (None, Some((matched, mismatch))) => {
-                if mismatch > Decimal::default() {
-                    note(format_args!(
-                        "--mismatch {mismatch} rewards mismatches; a penalty is negative"
-                    ));
-                }
-                (
-                    Matrix::match_mismatch(&alphabet, matched, mismatch),
-                    format!("match {matched}, mismatch {mismatch}"),
-                )
-            }
-            (None, None) => (standard.matrix(), standard.to_string()),
-        };
+        let gaps = self.gaps(open.into(), extend.into())?;
+        let (matrix, name) = given.unwrap_or_else(|| (standard.matrix(), standard.to_string()));
         let scheme = Scheme { aligner: Aligner::new(matrix, gaps, mode), name };
         Ok((scheme, sequences.into_records(&alphabet)?))
+    }
+
+    /// The same for a multiple alignment, which has defaults of its own.
+    pub(crate) fn for_multiple(&self, sequences: &Sequences) -> Result<MsaScoring, Failure> {
+        let scoring = match self.given(sequences)? {
+            (_, Some((matrix, name))) => {
+                MsaScoring::from_matrix(matrix).map_err(|error| Failure::about(name, error))
+            }
+            (alphabet, None) => MsaScoring::standard(&alphabet)
+                .map_err(|error| Failure::about(sequences.label(), error)),
+        }?;
+        let gaps = self.gaps(scoring.gaps().first(), scoring.gaps().each())?;
+        scoring
+            .with_gaps(gaps)
+            .map_err(|error| Failure::Usage(format!("--gap-open {}: {error}", gaps.first())))
+    }
+
+    /// The alphabet, and the matrix with its name if an option gives one.
+    fn given(
+        &self,
+        sequences: &Sequences,
+    ) -> Result<(Alphabet, Option<(Matrix, String)>), Failure> {
+        let given = self.matrix.as_ref().map(load_matrix).transpose()?;
+        let implied = given.as_ref().map(|(matrix, name)| (matrix.alphabet(), name.as_str()));
+        let alphabet = sequences.alphabet(self.alphabet, implied)?;
+        let uniform = self.matched.zip(self.mismatch).map(|(matched, mismatch)| {
+            if mismatch > Decimal::default() {
+                note(format_args!(
+                    "--mismatch {mismatch} rewards mismatches; a penalty is negative"
+                ));
+            }
+            (
+                Matrix::match_mismatch(&alphabet, matched, mismatch),
+                format!("match {matched}, mismatch {mismatch}"),
+            )
+        });
+        Ok((alphabet, given.or(uniform)))
+    }
+
+    /// The gap costs, with these defaults.
+    fn gaps(&self, open: Decimal, extend: Decimal) -> Result<GapCost, Failure> {
+        gap_cost(self.gap_open.unwrap_or(open), self.gap_extend.unwrap_or(extend))
     }
 }
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::json;
-use strandline::align::{Name, no_progress};
+use strandline::align::{Alphabet, MultipleAlignment, Name, no_progress};
+use strandline::msa::MsaAligner;
 use strandline::phylo::{
     Bootstrap, DEFAULT_SEED, DistanceAnalysis, DistanceMatrix, NegativeLengths, Tree, TreeMethod,
     distance_tree, least_squares_lengths,
@@ -13,20 +14,24 @@ use strandline::plot::PhylogramPlot;
 
 use crate::Common;
 use crate::failure::Failure;
-use crate::input::Source;
+use crate::input::{Sequences, Source};
 use crate::model::{ModelOptions, note_saturated};
 use crate::output::{Outputs, json_name, newick_line};
-use crate::terminal::Progress;
+use crate::terminal::{Progress, note};
 
-/// Build a tree from an alignment or from distances, and write it as Newick.
+/// Build a tree from sequences, aligned or not, or from distances, and write it as Newick.
 #[derive(Args)]
 pub(crate) struct Options {
-    /// An alignment in FASTA, Clustal, PHYLIP or Stockholm, plain or gzipped; - is standard input
+    /// FASTA, Clustal, PHYLIP or Stockholm, plain or gzipped; - is standard input. Sequences of
+    /// unequal lengths are aligned first, as `msa` does by default
     #[arg(value_parser = Source::parser())]
     input: Source,
     /// INPUT is a PHYLIP matrix of distances
     #[arg(long, conflicts_with_all = ["modelling", "replicates"])]
     distances: bool,
+    /// Align INPUT afresh, even if it has gaps or equal lengths
+    #[arg(long, conflicts_with = "distances")]
+    align: bool,
     /// How to join the sequences
     #[arg(long, default_value = "bionj", ignore_case = true)]
     method: Method,
@@ -120,6 +125,31 @@ impl Options {
         }
     }
 
+    /// Gaps in rows of unequal length mean a damaged alignment, which is not aligned unasked.
+    fn alignment(
+        &self,
+        sequences: Sequences,
+        alphabet: &Alphabet,
+    ) -> Result<MultipleAlignment, Failure> {
+        match (self.align, sequences.are_aligned(), sequences.have_gaps()) {
+            (false, true, _) => return sequences.into_alignment(alphabet),
+            (false, false, true) => {
+                let hinted =
+                    |fault| Failure::Input(format!("{fault}; --align aligns the sequences afresh"));
+                return sequences.into_alignment(alphabet).map_err(hinted);
+            }
+            (false, false, false) => {
+                note("the sequences differ in length, so they are aligned first")
+            }
+            (true, ..) => {}
+        }
+        sequences.check_names()?;
+        let records = sequences.into_records(alphabet)?.remove(0);
+        self.outgroup(&records.iter().map(|record| record.name.clone()).collect::<Vec<_>>())?;
+        let msa = MsaAligner::default().align(&records, Progress::new("steps").callback());
+        Ok(msa.map_err(|error| self.failure(error))?.alignment)
+    }
+
     fn root(&self, tree: Tree, outgroup: &[Name]) -> Result<Tree, Failure> {
         match outgroup {
             [] if self.midpoint => {
@@ -176,7 +206,10 @@ fn from_alignment(
     options: &Options,
     bootstrap: Option<Bootstrap>,
 ) -> Result<(Tree, serde_json::Value), Failure> {
-    let (model, alignment) = options.model.apply(&options.input)?;
+    let sequences = Sequences::read([&options.input])?;
+    let choice = options.model.choose(&sequences)?;
+    let alignment = options.alignment(sequences, choice.alphabet())?;
+    let model = choice.fit(&alignment, &options.input)?;
     let outgroup = options.outgroup(&alignment.names())?;
     let (method, negative_lengths) = (options.method(), options.negative_lengths());
     let analysis =

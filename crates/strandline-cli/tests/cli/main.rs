@@ -2,6 +2,7 @@
 
 mod align;
 mod cluster;
+mod msa;
 mod output;
 mod padic;
 mod ppv;

@@ -44,8 +44,21 @@ fn a_simulated_tree_comes_back_through_every_format() {
             expected
         );
     }
-    folder.assert_refused("tree plain.fa", 1, "not an alignment: \"a\" has");
     folder.assert_refused("convert plain.fa", 1, "--unaligned");
+
+    let unaligned = folder.output("tree plain.fa --model K80");
+    assert_eq!(tree(&unaligned).robinson_foulds(&tree(truth)).unwrap(), 0);
+    assert_eq!(folder.output("tree true.fa --model K80 --align"), unaligned);
+}
+
+#[test]
+fn only_unaligned_sequences_are_aligned_unasked() {
+    let shifted = ">a\nGGATTACAGATCCATGCA\n>b\nGATTACAGATCCATGCAT\n";
+    let folder = Folder::with(&[("cut.fa", ">a\nAC-GT\n>b\nACG\n"), ("shifted.fa", shifted)]);
+    folder.assert_refused("tree cut.fa", 1, "\"a\" has 5 columns, but \"b\" has 3; --align");
+    folder.output("tree cut.fa --align");
+    assert_eq!(folder.output("tree shifted.fa --model JC --align"), "(a:0,b:0);\n");
+    assert_ne!(folder.output("tree shifted.fa --model JC"), "(a:0,b:0);\n");
 }
 
 #[test]
