@@ -44,7 +44,7 @@ pub use distance::{
 pub use gamma::RateClass;
 pub use gaps::{FittedLaw, GapCounts, GapFit, GapFitError, GapLaw};
 pub use matrix::{MutationMatrix, RateError, RateMatrix, Spectrum};
-pub use model::{Model, ModelError, ModelSpec, PamlError, Parameter};
+pub use model::{Model, ModelError, ModelSpec, OpenModel, PamlError, Parameter};
 /// The matrices of this crate are nalgebra's.
 pub use nalgebra;
 pub use realign::Realigned;

@@ -1,5 +1,7 @@
 //! Trees and clustering.
 //!
+//! - [`TreeSearch`] finds a maximum-likelihood tree, with its model and support.
+//! - [`TreeLikelihood`] scores a given tree, fits its lengths and model, and infers its ancestors.
 //! - [`DistanceAnalysis`] goes from an alignment to a tree with [`Bootstrap`] support.
 //! - [`distance_tree`] joins a [`DistanceMatrix`] by neighbour joining, BIONJ or linkage.
 //! - [`Tree`] reads and writes Newick, and is rerooted, pruned and compared.
@@ -28,8 +30,10 @@ mod analysis;
 mod bootstrap;
 mod dendrogram;
 mod distance;
+mod likelihood;
 mod linkage;
 mod matrix;
+mod search;
 mod simulate;
 mod table;
 mod tree;
@@ -38,11 +42,13 @@ pub use analysis::{AnalysisError, DistanceAnalysis, InferredTree};
 pub use bootstrap::Bootstrap;
 pub use dendrogram::{Dendrogram, DendrogramError, Merge, Subtree};
 pub use distance::*;
+pub use likelihood::*;
 pub use linkage::{
     Link, LinkageError, MAX_LINKAGE_ITEMS, Method, single_linkage, single_linkage_by_pair,
     single_linkage_by_row, single_linkage_of_links, single_linkage_of_sequences,
 };
 pub use matrix::{MatrixError, ScoreMatrix};
+pub use search::*;
 pub use simulate::{
     IndelLengths, Indels, MAX_SIMULATED_CELLS, Simulation, SimulationError, random_tree,
 };

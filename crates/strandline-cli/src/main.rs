@@ -8,6 +8,7 @@ mod failure;
 mod format;
 mod history;
 mod input;
+mod likelihood;
 mod model;
 mod msa;
 mod output;
@@ -26,7 +27,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::failure::Failure;
 
-/// Compare biological sequences.
+/// Compare biological sequences, and compute exact p-adic slopes.
 #[derive(Parser)]
 #[command(name = "strandline", version, max_term_width = 100)]
 struct Cli {
@@ -43,6 +44,7 @@ enum Command {
     Msa(msa::Options),
     Dist(dist::Options),
     Tree(tree::Options),
+    Likelihood(likelihood::Options),
     Tkf(tkf::Options),
     Ppv(ppv::Options),
     Slopes(padic::slopes::Options),
@@ -74,6 +76,7 @@ fn main() -> ExitCode {
         Command::Msa(options) => msa::run(&options, &common),
         Command::Dist(options) => dist::run(&options, &common),
         Command::Tree(options) => tree::run(&options, &common),
+        Command::Likelihood(options) => likelihood::run(&options, &common),
         Command::Tkf(options) => tkf::run(&options, &common),
         Command::Ppv(options) => ppv::run(&options, &common),
         Command::Slopes(options) => padic::slopes::run(&options, &common),

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use clap::Args;
 use strandline::align::{Alphabet, MultipleAlignment, Record, Sequence};
 use strandline::models::{MAX_DISTANCE, Model, ModelError, ModelSpec};
+use strandline::phylo::default_model;
 use strandline::ppv::Tkf91;
 
 use crate::failure::Failure;
@@ -56,7 +57,8 @@ impl ModelArgument {
 #[command(next_help_heading = "Model")]
 pub(crate) struct ModelOptions {
     /// JC, K80, F81, HKY, TN93, GTR, LG, WAG, JTT, Dayhoff or a PAML file, with +F, +G or +I. Braces
-    /// fix values, as in 'HKY{4}+G4{0.5}', and the rest is estimated [default: HKY for DNA, LG for protein]
+    /// fix values, as in 'HKY{4}+G4{0.5}', and the rest is estimated [default: HKY or LG; for the
+    /// likelihood of a tree, GTR+G4 or LG+G4]
     #[arg(long, short)]
     model: Option<ModelArgument>,
     /// The kind of sequences [default: that of the model, else guessed from the letters]
@@ -104,6 +106,11 @@ pub(crate) struct ModelChoice {
 impl ModelChoice {
     pub(crate) fn alphabet(&self) -> &Alphabet {
         &self.alphabet
+    }
+
+    /// A likelihood on a tree can afford a richer default than distances have.
+    pub(crate) fn for_likelihood(&self) -> ModelSpec {
+        if self.is_default { default_model(&self.alphabet) } else { self.spec.clone() }
     }
 
     pub(crate) fn is_default(&self) -> bool {

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `tree` (default) | `DendrogramPlot`: merges along a score axis, with a cut and its clusters |
 //! | `tree` | `PhylogramPlot`: a tree to scale, with a scale bar and support values |
+//! | `msa` (default) | `AlignmentPlot`: a coloured alignment with its conservation |
 //! | `ppv` (default) | `ArrayPlot`: a posterior or a repeat array as a heat map, also as PNG |
 //! | `models` (default) | `LikelihoodPlot`: the likelihood of a pair's distance |
 //! | `padic` (default) | `SlopesPlot`: a Newton polygon with its parabola, and the slopes' deviation |
@@ -21,8 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The shared parts have no user when every subject is switched off.
-#![cfg_attr(not(feature = "tree"), allow(dead_code))]
+// Some of the shared parts serve only one subject.
+#![cfg_attr(not(all(feature = "ppv", feature = "tree")), allow(dead_code))]
 
 mod axis;
 mod canvas;

@@ -4,7 +4,7 @@
 //! | --- | --- | --- |
 //! | `align` | `seqalign-core` | Sequences, their files, and exact pairwise alignment |
 //! | `models` | `mutation-models` | Substitution models, gap laws and distances |
-//! | `phylo` | `strandline-phylo` | Trees and clustering |
+//! | `phylo` | `strandline-phylo` | Trees, their likelihood, and clustering |
 //! | `ppv` | `ppv` | Sums over all alignments, and the array in which repeats show |
 //! | `msa` | `msa-tar` | Multiple alignment |
 //! | `padic` | `padic-slopes` | Newton polygons, and slopes of the U operator |

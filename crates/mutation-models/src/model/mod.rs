@@ -13,6 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use error::{ModelError, Parameter};
 use family::Family;
+pub use fit::OpenModel;
 pub use paml::PamlError;
 use seqalign_core::Alphabet;
 pub use spec::ModelSpec;

@@ -2,6 +2,7 @@
 
 mod align;
 mod cluster;
+mod likelihood;
 mod msa;
 mod output;
 mod padic;

@@ -7,6 +7,7 @@ use crate::scores::{members, share, state_sets};
 /// A state that never occurs gets this frequency, so that the model can still reach it.
 const LEAST_FREQUENCY: f64 = 1e-4;
 
+#[derive(Debug, Clone)]
 pub(super) struct Census {
     /// They sum to 1, but for those raised to the least frequency.
     pub(super) frequencies: Vec<f64>,

@@ -9,8 +9,11 @@
 //! assert!((peak.at - 3.0).abs() < 1e-6);
 //! ```
 
+mod limited_memory;
+
 use std::ops::RangeInclusive;
 
+pub use limited_memory::lbfgs;
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 

@@ -1,0 +1,119 @@
+//! An alignment's distinct columns, as the kernels read them.
+
+use std::collections::HashMap;
+
+use fearless_simd::Simd;
+use seqalign_core::{Alphabet, Row};
+
+use super::lanes::{LANES, Lanes, States, zeros};
+
+/// For each byte, a 1 in the lanes of its bits.
+static INDICATORS: [Lanes; 256] = {
+    let (mut table, mut cell) = ([Lanes([0.0; LANES]); 256], 0);
+    while cell < 256 * LANES {
+        table[cell / LANES].0[cell % LANES] = ((cell / LANES) >> (cell % LANES) & 1) as f64;
+        cell += 1;
+    }
+    table
+};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Patterns {
+    pub(crate) alphabet: Alphabet,
+    /// How many columns have each pattern. The spare lanes of the last vector have none.
+    pub(crate) weights: Vec<Lanes>,
+    pub(crate) of_column: Vec<u32>,
+    /// For each row, vector and state, the lanes in which the row allows that state.
+    allowed: Vec<u8>,
+}
+
+impl Patterns {
+    /// There must be a row.
+    pub(crate) fn new(alphabet: &Alphabet, rows: &[&Row]) -> Self {
+        let mut sets = [u64::MAX; 128];
+        alphabet.letters().for_each(|letter| sets[letter.index()] = alphabet.state_set(letter));
+        let (states, columns) = (alphabet.states(), rows[0].cells().len());
+        let says_nothing = |code: u8| sets[usize::from(code)].count_ones() as usize >= states;
+        let codes: [u8; 128] =
+            std::array::from_fn(|code| if says_nothing(code as u8) { 127 } else { code as u8 });
+
+        let mut transposed = vec![0; columns * rows.len()];
+        for (index, row) in rows.iter().enumerate() {
+            for (column, cell) in transposed.chunks_exact_mut(rows.len()).zip(row.cells()) {
+                column[index] = codes[usize::from(cell.code())];
+            }
+        }
+        let (mut numbers, mut distinct) = (HashMap::new(), Vec::new());
+        let number = |column| {
+            *numbers.entry(column).or_insert_with(|| {
+                distinct.push(column);
+                distinct.len() as u32 - 1
+            })
+        };
+        let of_column: Vec<_> = transposed.chunks_exact(rows.len()).map(number).collect();
+        let vectors = distinct.len().div_ceil(LANES).max(1);
+        let mut weights = vec![Lanes::default(); vectors];
+        of_column.iter().for_each(|&pattern| {
+            weights[pattern as usize / LANES].0[pattern as usize % LANES] += 1.0
+        });
+
+        let mut allowed = vec![0; rows.len() * vectors * states];
+        for (place, masks) in allowed.chunks_exact_mut(states).enumerate() {
+            for lane in 0..LANES {
+                let column: Option<&&[u8]> = distinct.get(place % vectors * LANES + lane);
+                let set =
+                    column.map_or(u64::MAX, |column| sets[usize::from(column[place / vectors])]);
+                match set.is_power_of_two() {
+                    true => masks[set.trailing_zeros() as usize] |= 1 << lane,
+                    false => (0..)
+                        .zip(&mut *masks)
+                        .for_each(|(state, mask)| *mask |= ((set >> state) as u8 & 1) << lane),
+                }
+            }
+        }
+        Self { alphabet: alphabet.clone(), weights, of_column, allowed }
+    }
+
+    pub(crate) fn vectors(&self) -> usize {
+        self.weights.len()
+    }
+
+    pub(crate) fn columns(&self) -> usize {
+        self.of_column.len()
+    }
+
+    /// A row, vector by vector.
+    #[inline(always)]
+    pub(crate) fn row<const N: usize>(&self, row: usize) -> &[[u8; N]] {
+        &self.allowed.as_chunks().0[row * self.vectors()..][..self.vectors()]
+    }
+
+    /// A value for each column, from one for each pattern.
+    pub(crate) fn by_column(&self, values: &[Lanes]) -> Vec<f64> {
+        self.of_column
+            .iter()
+            .map(|&pattern| values[pattern as usize / LANES].0[pattern as usize % LANES])
+            .collect()
+    }
+
+    /// The sum over the columns.
+    pub(crate) fn total(&self, values: &[Lanes]) -> f64 {
+        let terms = values
+            .iter()
+            .zip(&self.weights)
+            .flat_map(|(values, weights)| values.0.into_iter().zip(weights.0));
+        terms
+            .filter(|&(_, weight)| weight > 0.0)
+            .fold(0.0, |sum, (value, weight)| sum + value * weight)
+    }
+}
+
+/// 1 for each state that a leaf allows, and else 0.
+#[inline(always)]
+pub(crate) fn indicators<S: Simd, const N: usize>(simd: S, masks: &[u8; N]) -> States<S, N> {
+    let mut states = zeros(simd);
+    for (state, &mask) in states.iter_mut().zip(masks) {
+        *state = INDICATORS[usize::from(mask)].load(simd);
+    }
+    states
+}

@@ -1,0 +1,93 @@
+//! The derivative of the log-likelihood by every entry of every table. All else follows from it.
+
+use fearless_simd::prelude::*;
+
+use super::lanes::{Lanes, sums, zeros};
+use super::process::Square;
+use super::tables::{Tables, Walker};
+use super::up_down::Observer;
+
+pub(super) struct Slopes<const N: usize> {
+    root: usize,
+    /// For each class, the expected number of columns with each state at the root.
+    pub(super) root_counts: Vec<[f64; N]>,
+    /// For each branch and class. Times the table, entry by entry, they are expected counts too.
+    pub(super) branches: Vec<Square<N>>,
+}
+
+impl<const N: usize> Walker<'_, N> {
+    /// The log-likelihood of each pattern, and the slopes of their sum.
+    pub(super) fn slopes(&mut self, tables: &Tables<N>) -> (Vec<Lanes>, Slopes<N>) {
+        let (root, mut total) = (self.shape.root(), None::<Slopes<N>>);
+        let zero = |_| {
+            let (root_counts, branches) =
+                (vec![[0.0; N]; tables.roots.len()], vec![[[0.0; N]; N]; tables.branches.len()]);
+            Some(Slopes { root, root_counts, branches })
+        };
+        let collect = |share: Slopes<N>| match &mut total {
+            None => total = Some(share),
+            Some(total) => {
+                add(&mut total.root_counts, &share.root_counts);
+                add(total.branches.as_flattened_mut(), share.branches.as_flattened());
+            }
+        };
+        (self.walk(tables, zero, collect), total.expect("there is a vector"))
+    }
+}
+
+pub(super) fn add<const N: usize>(sums: &mut [[f64; N]], terms: &[[f64; N]]) {
+    sums.as_flattened_mut()
+        .iter_mut()
+        .zip(terms.as_flattened())
+        .for_each(|(sum, term)| *sum += term);
+}
+
+impl<const N: usize> Observer<N> for Slopes<N> {
+    #[inline(always)]
+    fn node<S: Simd>(
+        &mut self,
+        _: S,
+        node: usize,
+        class: usize,
+        _: usize,
+        posteriors: &[[Lanes; N]],
+    ) {
+        if node == self.root {
+            for posterior in posteriors {
+                for (count, lanes) in self.root_counts[class].iter_mut().zip(posterior) {
+                    *count += lanes.0.iter().sum::<f64>();
+                }
+            }
+        }
+    }
+
+    /// The outer product, in tiles of four by four that stay in registers.
+    #[inline(always)]
+    fn branch<S: Simd>(
+        &mut self,
+        simd: S,
+        node: usize,
+        class: usize,
+        above: &[[Lanes; N]],
+        below: &[[Lanes; N]],
+    ) {
+        let slopes = &mut self.branches[node * self.root_counts.len() + class];
+        for top in (0..N).step_by(4) {
+            for left in (0..N).step_by(4) {
+                let mut tile = [zeros::<S, 8>(simd); 2];
+                for (above, below) in above.iter().zip(below) {
+                    for (entry, sum) in tile.as_flattened_mut().iter_mut().enumerate() {
+                        *sum = above[top + entry / 4]
+                            .load(simd)
+                            .mul_add(below[left + entry % 4].load(simd), *sum);
+                    }
+                }
+                for (half, &vectors) in tile.iter().enumerate() {
+                    for (entry, sum) in sums(vectors).as_slice().iter().enumerate() {
+                        slopes[top + 2 * half + entry / 4][left + entry % 4] += sum;
+                    }
+                }
+            }
+        }
+    }
+}

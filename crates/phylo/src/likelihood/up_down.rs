@@ -1,0 +1,254 @@
+//! The up-down pass: Felsenstein's pruning, and then the posterior of every node and branch.
+//!
+//! It takes a few vectors of patterns through the whole tree at a time, so that memory does not grow
+//! with the alignment. Each class of rate is scaled on its own, since on a large tree the class that
+//! wins in the end may lie far behind in a subtree.
+
+use std::ops::Range;
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+
+use super::lanes::{
+    Lanes, States, align, aligned_sum, dot, ln, load, normalise, product, store, transform, zeros,
+};
+use super::patterns::{Patterns, indicators};
+use super::shape::{Joint, Shape};
+
+/// The most vectors in one pass.
+pub(super) const BLOCK: usize = 8;
+
+/// The weights of a tree's states, which need not sum to 1 and may differ between patterns.
+///
+/// A pattern's likelihood is the sum over the classes.
+pub(super) trait Potentials<const N: usize>: Sync {
+    fn root<S: Simd>(&self, simd: S, class: usize, vector: usize) -> States<S, N>;
+
+    /// The weight of a parent's state and a child's, on the branch above a node.
+    fn branch<S: Simd>(
+        &self,
+        simd: S,
+        node: usize,
+        class: usize,
+        vector: usize,
+    ) -> impl Fn(usize, usize) -> f64x8<S>;
+}
+
+/// Hears of a block's vectors on the way down. All is weighted by the number of columns of a pattern.
+pub(super) trait Observer<const N: usize> {
+    /// The posterior of a class and of each state of an inner node, or of the root.
+    fn node<S: Simd>(
+        &mut self,
+        simd: S,
+        node: usize,
+        class: usize,
+        first_vector: usize,
+        posteriors: &[[Lanes; N]],
+    );
+
+    /// The posterior of a parent's state i and a child's j is `above[i] * potential(i, j) * below[j]`.
+    fn branch<S: Simd>(
+        &mut self,
+        simd: S,
+        node: usize,
+        class: usize,
+        above: &[[Lanes; N]],
+        below: &[[Lanes; N]],
+    );
+}
+
+type Block<const N: usize> = [[Lanes; N]; BLOCK];
+
+/// A tree with its data and its weights.
+pub(super) struct Field<'a, P> {
+    pub(super) shape: &'a Shape,
+    pub(super) patterns: &'a Patterns,
+    pub(super) potentials: &'a P,
+}
+
+/// The memory of one thread's passes. Messages are computed twice, which is faster than keeping them.
+pub(super) struct Pass<const N: usize> {
+    classes: usize,
+    /// For each inner node, the root last: what lies below it, and on the way down its posterior.
+    beliefs: Vec<Block<N>>,
+}
+
+impl<const N: usize> Pass<N> {
+    pub(super) fn new(shape: &Shape, classes: usize) -> Self {
+        Self {
+            classes,
+            beliefs: vec![[[Lanes::default(); N]; BLOCK]; shape.inner_nodes.max(1) * classes],
+        }
+    }
+
+    /// The likelihood of all below a node, given each of its states. `slot` is the vector's place in the block.
+    #[inline(always)]
+    fn below<S: Simd, P>(
+        &self,
+        simd: S,
+        field: &Field<P>,
+        node: usize,
+        class: usize,
+        (slot, vector): (usize, usize),
+    ) -> States<S, N> {
+        match field.shape.nodes[node] {
+            Joint::Leaf { row } => indicators(simd, &field.patterns.row(row)[vector]),
+            Joint::Inner { number, .. } => {
+                load(simd, &self.beliefs[number * self.classes + class][slot])
+            }
+        }
+    }
+
+    /// Writes the log-likelihood of each pattern, and leaves the root's posterior.
+    #[inline(always)]
+    pub(super) fn go_up<S: Simd>(
+        &mut self,
+        simd: S,
+        field: &Field<impl Potentials<N>>,
+        vectors: Range<usize>,
+        ln_likelihoods: &mut [Lanes],
+    ) {
+        let zero = f64x8::splat(simd, 0.0);
+        let mut exponents = vec![[zero; BLOCK]; self.classes];
+        for joint in &field.shape.nodes {
+            let Joint::Inner { number, children } = joint else { continue };
+            for (class, exponents) in exponents.iter_mut().enumerate() {
+                for (slot, vector) in vectors.clone().enumerate() {
+                    let place = (slot, vector);
+                    if let &[one, other] = &children[..] {
+                        let mut states = product(
+                            self.message(simd, field, one, class, place),
+                            self.message(simd, field, other, class, place),
+                        );
+                        exponents[slot] += normalise(&mut states);
+                        store(states, &mut self.beliefs[number * self.classes + class][slot]);
+                    } else {
+                        let (states, exponent) = self.gather(simd, field, children, class, place);
+                        exponents[slot] += exponent;
+                        store(states, &mut self.beliefs[number * self.classes + class][slot]);
+                    }
+                }
+            }
+        }
+
+        let (first, mut terms) =
+            (self.beliefs.len() - self.classes, vec![(zero, zero); self.classes]);
+        for (slot, vector) in vectors.enumerate() {
+            for (class, term) in terms.iter_mut().enumerate() {
+                let (root, below) = (
+                    field.potentials.root(simd, class, vector),
+                    self.below(simd, field, field.shape.root(), class, (slot, vector)),
+                );
+                *term = (dot(root, below), exponents[class][slot]);
+                store(product(root, below), &mut self.beliefs[first + class][slot]);
+            }
+            let exponent = align(&mut terms);
+            let likelihood = aligned_sum(&terms);
+            ln_likelihoods[slot] = ln(likelihood, exponent).into();
+            let share = field.patterns.weights[vector].load(simd) / likelihood.max(1e-100);
+            for (block, (_, factor)) in self.beliefs[first..].iter_mut().zip(&terms) {
+                for joint in &mut block[slot] {
+                    *joint = (joint.load(simd) * *factor * share).into();
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn message<S: Simd>(
+        &self,
+        simd: S,
+        field: &Field<impl Potentials<N>>,
+        node: usize,
+        class: usize,
+        place: (usize, usize),
+    ) -> States<S, N> {
+        transform(
+            field.potentials.branch(simd, node, class, place.1),
+            self.below(simd, field, node, class, place),
+        )
+    }
+
+    /// The product of many children's messages, and its exponent. Each state is scaled on its own, since
+    /// it can fall behind by any factor and still win.
+    #[inline(always)]
+    fn gather<S: Simd>(
+        &self,
+        simd: S,
+        field: &Field<impl Potentials<N>>,
+        children: &[usize],
+        class: usize,
+        place: (usize, usize),
+    ) -> (States<S, N>, f64x8<S>) {
+        let mut terms = [(f64x8::splat(simd, 1.0), f64x8::splat(simd, 0.0)); N];
+        for &child in children {
+            for ((value, exponent), factor) in
+                terms.iter_mut().zip(&self.message(simd, field, child, class, place))
+            {
+                *value *= *factor;
+                *exponent += normalise(std::array::from_mut(value));
+            }
+        }
+        let (exponent, mut states) = (align(&mut terms), zeros(simd));
+        for (state, (value, factor)) in states.iter_mut().zip(&terms) {
+            *state = *value * *factor;
+        }
+        (states, exponent)
+    }
+
+    /// Follows [`go_up`](Self::go_up) on the same vectors.
+    #[inline(always)]
+    pub(super) fn go_down<S: Simd>(
+        &mut self,
+        simd: S,
+        field: &Field<impl Potentials<N>>,
+        vectors: Range<usize>,
+        observer: &mut impl Observer<N>,
+    ) {
+        let (classes, count) = (self.classes, vectors.len());
+        let [mut above, mut below]: [Block<N>; 2] = [[[Lanes::default(); N]; BLOCK]; 2];
+        for (node, joint) in field.shape.nodes.iter().enumerate().rev() {
+            let (number, children) = match joint {
+                Joint::Inner { number, children } => (*number, &children[..]),
+                Joint::Leaf { .. } if node == field.shape.root() => (0, &[][..]),
+                Joint::Leaf { .. } => continue,
+            };
+            for class in 0..classes {
+                observer.node(
+                    simd,
+                    node,
+                    class,
+                    vectors.start,
+                    &self.beliefs[number * classes + class][..count],
+                );
+                for &child in children {
+                    for (slot, vector) in vectors.clone().enumerate() {
+                        let potential = field.potentials.branch(simd, child, class, vector);
+                        let own = self.below(simd, field, child, class, (slot, vector));
+                        // Dividing the child's message out of the posterior leaves all that is above it.
+                        let mut rest = self.message(simd, field, child, class, (slot, vector));
+                        for (rest, posterior) in
+                            rest.iter_mut().zip(&self.beliefs[number * classes + class][slot])
+                        {
+                            *rest = posterior.load(simd) / rest.max(f64::MIN_POSITIVE);
+                        }
+                        store(rest, &mut above[slot]);
+                        store(own, &mut below[slot]);
+                        if let Joint::Inner { number, .. } = field.shape.nodes[child] {
+                            let arriving = transform(
+                                #[inline(always)]
+                                |to, from| potential(from, to),
+                                rest,
+                            );
+                            store(
+                                product(arriving, own),
+                                &mut self.beliefs[number * classes + class][slot],
+                            );
+                        }
+                    }
+                    observer.branch(simd, child, class, &above[..count], &below[..count]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! `strandline likelihood`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::{Value as Json, json};
+use strandline::models::Model;
+use strandline::phylo::{FittedTree, Lengths, LikelihoodError, Tree, TreeLikelihood, usual_models};
+
+use crate::Common;
+use crate::failure::Failure;
+use crate::input::{Sequences, Source};
+use crate::model::ModelOptions;
+use crate::output::{Outputs, json_name};
+use crate::terminal::Progress;
+
+/// The likelihood of an alignment on a given tree, with what the model leaves open fitted.
+///
+/// Writes JSON: the log-likelihood, the model with every value, the tree, and its BIC.
+#[derive(Args)]
+pub(crate) struct Options {
+    /// FASTA, Clustal, PHYLIP or Stockholm, plain or gzipped; - is standard input
+    #[arg(value_parser = Source::parser())]
+    alignment: Source,
+    /// A Newick tree with the rows as its leaves
+    #[arg(long, value_name = "FILE", value_parser = Source::parser())]
+    tree: Source,
+    /// Fit the branch lengths too; the tree then needs none
+    #[arg(long)]
+    fit: bool,
+    /// Fit the usual models, each with its own lengths, and take the one of lowest BIC
+    #[arg(long, conflicts_with = "model")]
+    choose_model: bool,
+    /// Write a table of each column's log-likelihood to FILE
+    #[arg(long, value_name = "FILE")]
+    sites: Option<PathBuf>,
+    /// Write the likeliest sequence of each inner node to FILE, as FASTA; the tree gets their names
+    #[arg(long, value_name = "FILE")]
+    ancestors: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelOptions,
+}
+
+pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
+    if options.alignment.is_standard_input() && options.tree.is_standard_input() {
+        return Err(Failure::Usage("only one input can be '-', standard input".into()));
+    }
+    let outputs = Outputs::open(common, [&options.sites, &options.ancestors])?;
+    let (sequences, tree) =
+        (Sequences::read([&options.alignment])?, options.tree.read(Tree::read_newick)?);
+    let choice = options.model.choose(&sequences)?;
+    let alignment = sequences.into_alignment(choice.alphabet())?;
+    let refuse = |error| Failure::about(&options.tree, error);
+
+    let (given, mut report) = (TreeLikelihood::new(&tree, &alignment).map_err(refuse)?, json!({}));
+    let FittedTree { mut tree, model, ln_likelihood, parameters, bic, .. } = if options.choose_model
+    {
+        let ranking = given
+            .choose_model(&usual_models(choice.alphabet()), Progress::new("models").callback());
+        let mut ranking = ranking.map_err(refuse)?;
+        let entry = |(spec, fitted): &(_, FittedTree)| json!({"model": format!("{spec}"), "lnl": fitted.ln_likelihood, "bic": fitted.bic});
+        report["models"] = ranking.iter().map(entry).collect();
+        ranking.swap_remove(0).1
+    } else {
+        let lengths = if options.fit { Lengths::Fitted } else { Lengths::Fixed };
+        given
+            .fit(&choice.for_likelihood(), lengths, Progress::new("passes").callback())
+            .map_err(refuse)?
+    };
+
+    let fitted_tree = tree.clone();
+    let fitted = || TreeLikelihood::new(&fitted_tree, &alignment);
+    let sites = options
+        .sites
+        .as_ref()
+        .map(|_| site_table(&fitted()?, &model))
+        .transpose()
+        .map_err(refuse)?;
+    let ancestors = options
+        .ancestors
+        .as_ref()
+        .map(|_| name_ancestors(&fitted()?, &model, &mut tree))
+        .transpose()
+        .map_err(refuse)?;
+    let keys: [(_, Json); 5] = [
+        ("lnl", ln_likelihood.into()),
+        ("model", model.to_string().into()),
+        ("tree", json_name(&tree.to_newick().into())),
+        ("parameters", parameters.into()),
+        ("bic", bic.into()),
+    ];
+    keys.into_iter().for_each(|(key, value)| report[key] = value);
+    outputs.finish(format!("{report:#}\n").as_bytes(), [sites, ancestors])
+}
+
+fn site_table(likelihood: &TreeLikelihood, model: &Model) -> Result<Vec<u8>, LikelihoodError> {
+    let lines: String = (1..)
+        .zip(likelihood.by_column(model)?)
+        .map(|(column, value)| format!("{column}\t{value}\n"))
+        .collect();
+    Ok(format!("column\tlnl\n{lines}").into())
+}
+
+/// Names the inner nodes in preorder, keeping any label after a slash, and returns their FASTA.
+fn name_ancestors(
+    likelihood: &TreeLikelihood,
+    model: &Model,
+    tree: &mut Tree,
+) -> Result<Vec<u8>, LikelihoodError> {
+    let (ancestors, mut fasta) = (likelihood.ancestors(model)?, String::new());
+    let inner: Vec<_> = tree
+        .preorder()
+        .filter(|node| !node.is_leaf())
+        .map(|node| (node.id(), node.name().cloned()))
+        .collect();
+    for (number, (node, label)) in (1..).zip(inner) {
+        fasta += &format!(
+            ">node{number}\n{}\n",
+            ancestors.sequence(node).expect("the node is an inner one")
+        );
+        let label = label.map_or(Vec::new(), |label| [b"/", label.as_bytes()].concat());
+        let name = [format!("node{number}").into_bytes(), label].concat();
+        tree.set_name(node, Some(name.into())).expect("the node is the tree's own");
+    }
+    Ok(fasta.into())
+}
