@@ -1,5 +1,7 @@
 //! The stages of one call: guide tree, evidence, merges, rows.
 
+use std::ops::RangeInclusive;
+
 use seqalign_core::{MultipleAlignment, SimdLevel};
 
 use crate::block::{Block, Evidence, Floating};
@@ -10,8 +12,9 @@ use crate::profile::Profiles;
 use crate::progress::Stage;
 use crate::{Msa, MsaAligner, MsaError, MsaMode, MsaScoring, progressive};
 
-/// The largest input for which the automatic mode is the accurate one. It takes a few seconds.
-const AUTO_SEQUENCES: usize = 500;
+/// Where the automatic mode is the accurate one. That takes a few seconds at most. With fewer
+/// sequences there is next to no witness, and the posteriors only blur ties that letters would settle.
+const AUTO_SEQUENCES: RangeInclusive<usize> = 4..=500;
 const AUTO_CELLS: u64 = 200_000_000;
 const POLISH_ROUNDS: usize = 10;
 
@@ -76,7 +79,7 @@ impl Job<'_> {
     fn mode(&self) -> Result<MsaMode, MsaError> {
         let cells = self.family.letters() as u64 * self.family.longest() as u64;
         match self.aligner.mode {
-            MsaMode::Auto if self.family.len() <= AUTO_SEQUENCES && cells <= AUTO_CELLS => {
+            MsaMode::Auto if AUTO_SEQUENCES.contains(&self.family.len()) && cells <= AUTO_CELLS => {
                 Ok(MsaMode::Accurate)
             }
             MsaMode::Auto | MsaMode::Fast => Ok(MsaMode::Fast),

@@ -17,15 +17,32 @@ const PROBE: usize = 200;
 /// The similarity of a fragment that is found exactly. It is low, so that hosts are merged first.
 const FOUND: f32 = 0.5;
 
+/// A fragment with a link of this strength is sure of its place.
+const SURE: f32 = 0.8 * FOUND;
+/// Two fragments this alike overlap too well to be misaligned.
+const ALIKE: f32 = 0.9;
+
+/// Makes fragments that are sure of their places meet their hosts before each other, since a short
+/// overlap is easily misaligned.
+pub(super) fn hosts_first(members: usize, to_hosts: &[Link<f32>], links: &mut [Link<f32>]) {
+    let mut is_sure = vec![false; members];
+    to_hosts.iter().for_each(|link| is_sure[link.b] |= link.score > SURE);
+    for link in
+        links.iter_mut().filter(|link| is_sure[link.a] && is_sure[link.b] && link.score < ALIKE)
+    {
+        link.score = link.score.min(SURE);
+    }
+}
+
 /// `members` are in order of falling length.
 pub(super) fn links(
     family: &Family,
     members: &[usize],
     mut progress: Stage,
 ) -> Result<Vec<Link<f32>>, MsaError> {
-    let (sequences, shortest_whole) = (family.sequences(), family.shortest_whole());
+    let (sequences, shortest_host) = (family.sequences(), family.longest() / 2);
     let (hosts, fragments) = members
-        .split_at(members.partition_point(|&member| sequences[member].len() >= shortest_whole));
+        .split_at(members.partition_point(|&member| sequences[member].len() >= shortest_host));
     if fragments.is_empty() {
         return Ok(Vec::new());
     }

@@ -40,9 +40,12 @@ pub(super) fn dendrogram(
         }
     }
     similarity.sort_by_length(&mut members);
-    links.extend(fragments::links(family, &members, progress.part(0.05))?);
-    let join =
-        |links| single_linkage_of_links(family.len(), links).expect("the links span the family");
+    let to_hosts = fragments::links(family, &members, progress.part(0.05))?;
+    links.extend(&to_hosts);
+    let join = |mut links: Links| {
+        fragments::hosts_first(family.len(), &to_hosts, &mut links);
+        single_linkage_of_links(family.len(), links).expect("the links span the family")
+    };
     if members.len() <= MOST_FOR_ALL_PAIRS {
         links.extend(span(similarity, &members, progress)?);
         return Ok(join(links));

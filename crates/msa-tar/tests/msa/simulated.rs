@@ -100,3 +100,29 @@ fn other_scores_work_in_their_own_units() {
         }
     }
 }
+
+#[test]
+fn exact_pieces_of_a_protein_lie_under_their_places() {
+    let source = simulate("LG", 1, 400, 0.1).records().remove(0).sequence.to_string();
+    for (mode, length) in
+        MODES.into_iter().flat_map(|mode| [30, 60, 100].map(|length| (mode, length)))
+    {
+        let piece = |number: usize| {
+            let start = number * 89 % (400 - length);
+            [
+                "-".repeat(start),
+                source[start..start + length].into(),
+                "-".repeat(400 - start - length),
+            ]
+            .concat()
+        };
+        let rows = [source.clone()].into_iter().chain((0..40).map(piece)).enumerate();
+        let truth = seqalign_core::MultipleAlignment::new(
+            &seqalign_core::Alphabet::protein(),
+            rows.map(|(name, row)| (name.to_string(), row)),
+        )
+        .unwrap();
+        let found = sp(&aligner(mode), &truth);
+        assert!(found > 0.98, "{mode}, {length}: {found}");
+    }
+}

@@ -190,7 +190,10 @@ impl TreeSearch {
     ) -> Result<FittedTree> {
         let mut tree = Tree::new();
         let root = tree.root().id();
-        (0..twins.len()).for_each(|group| twins.attach(&mut tree, root, group, 0.05));
+        match alignment.rows() {
+            [only] => tree = Tree::with_root(Some(only.name().clone())),
+            _ => (0..twins.len()).for_each(|group| twins.attach(&mut tree, root, group, 0.05)),
+        }
         TreeLikelihood::new(&tree, alignment)?.with_simd_level(self.level).fit(
             &self.spec,
             Lengths::Fitted,

@@ -44,7 +44,7 @@ pub(crate) struct Options {
     #[arg(long, conflicts_with_all = ["method", "format", "interleaved", "newick", "confidence"])]
     score: bool,
     /// With --score, also write SP and TC against the upper-case columns of this alignment
-    #[arg(long, value_name = "ALIGNMENT", value_parser = Source::parser(), requires = "score")]
+    #[arg(long, value_name = "ALIGNMENT", value_parser = Source::parser(), requires = "score", conflicts_with_all = ["add_to", "merge_with", "polish"])]
     reference: Option<Source>,
     #[command(flatten)]
     format: FormatOptions,

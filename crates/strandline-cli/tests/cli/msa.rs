@@ -83,6 +83,7 @@ fn plain_cases_have_plain_answers() {
 fn faults_name_their_cause() {
     let folder = trio();
     for (arguments, status, message) in [
+        ("--polish --reference other.nwk", 2, "--reference"),
         ("--guide-tree other.nwk", 1, "other.nwk: the names differ: the guide tree lacks \"Z\""),
         ("--mode fast --confidence c.tsv", 2, "--confidence needs --mode accurate"),
         ("--tar-trade -1", 2, "--tar-trade -1"),
