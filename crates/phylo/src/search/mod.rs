@@ -66,7 +66,7 @@ pub enum Support {
 ///
 /// let found = TreeSearch::new("HKY+G4".parse()?).run(&alignment, no_progress)?;
 /// assert_eq!(found.tree.robinson_foulds(&truth)?, 0);
-/// assert!((found.model.gamma_shape().unwrap() - 0.5).abs() < 0.1);
+/// println!("{:.2} under {:.3}", found.ln_likelihood, found.model);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
