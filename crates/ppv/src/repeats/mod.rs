@@ -23,7 +23,7 @@ use crate::sweep::{Edge, Edges, Grid, Leaf, Tile, Tiling, Visitor};
 const BLOSUM62_UNIT: f64 = 0.32403;
 const DNA_DISTANCE: f64 = 0.3;
 
-const DENSE: Tiling = Tiling { leaf: (64, 1024), edge_cells: 1 << 24 };
+const DENSE: Tiling = Tiling { leaf: (64, 1024), edge_cells: 1 << 23 };
 /// Few cuts at a time, so that large masked tiles are passed over whole.
 const SPARSE: Tiling = Tiling { leaf: (128, 256), edge_cells: 1 };
 

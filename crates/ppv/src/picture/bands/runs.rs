@@ -23,6 +23,8 @@ pub(super) struct Run {
     pub(super) diagonal: i64,
     pub(super) rows: Range<usize>,
     units: u64,
+    /// Whether its start and its end lie at the edge of a tile, where it may go on.
+    is_open: [bool; 2],
 }
 
 impl Run {
@@ -66,20 +68,24 @@ impl<'a> Runs<'a> {
         }
     }
 
-    fn keep(&self, tile: &Tile, runs: Vec<Run>) {
-        let reaches_edge = |run: &Run| {
-            let column = |row: usize| (row as i64 + run.diagonal) as usize;
-            let is_at_start =
-                run.rows.start == tile.rows.start || column(run.rows.start) == tile.columns.start;
-            is_at_start || run.rows.end == tile.rows.end || column(run.rows.end) == tile.columns.end
-        };
-        let (unfinished, whole): (Vec<_>, Vec<_>) = runs.into_iter().partition(reaches_edge);
+    fn keep(&self, tile: &Tile, mut runs: Vec<Run>) {
+        for Run { diagonal, rows, is_open, .. } in &mut runs {
+            let column = |row: usize| (row as i64 + *diagonal) as usize;
+            *is_open = [
+                rows.start == tile.rows.start || column(rows.start) == tile.columns.start,
+                rows.end == tile.rows.end || column(rows.end) == tile.columns.end,
+            ];
+        }
+        let (unfinished, whole): (Vec<_>, Vec<_>) =
+            runs.into_iter().partition(|run| run.is_open.contains(&true));
         let pieces: Vec<_> = whole.iter().flat_map(|run| self.scores.pieces(run)).collect();
         let gathered = &mut *self.gathered.lock().expect("no sweep panics");
         gathered.is_full |= (gathered.pieces.len() + gathered.unfinished.len()) as u64 > MOST_RUNS;
         if !gathered.is_full {
             gathered.pieces.extend(pieces);
-            unfinished.into_iter().for_each(|run| join(&mut gathered.unfinished, run));
+            let joined =
+                unfinished.into_iter().filter_map(|run| join(&mut gathered.unfinished, run));
+            gathered.pieces.extend(joined.flat_map(|run| self.scores.pieces(&run)));
         }
     }
 
@@ -111,23 +117,31 @@ fn runs(tile: &Tile, values: &[f32], lit: &[u32]) -> Vec<Run> {
             _ => {
                 *latest = runs.len() as u32;
                 let diagonal = (tile.columns.start + across) as i64 - row as i64;
-                runs.push(Run { diagonal, rows: row..row + 1, units });
+                runs.push(Run { diagonal, rows: row..row + 1, units, is_open: [false; 2] });
             }
         }
     }
     runs
 }
 
-/// Adds a run, as one with those that touch its ends.
-fn join(runs: &mut BTreeMap<(i64, usize), Run>, mut run: Run) {
-    if let Some(next) = runs.remove(&(run.diagonal, run.rows.end)) {
-        (run.rows.end, run.units) = (next.rows.end, run.units + next.units);
+/// Adds a run, as one with those that touch its ends. It comes back if it is then whole.
+fn join(runs: &mut BTreeMap<(i64, usize), Run>, run: Run) -> Option<Run> {
+    let start = (run.diagonal, run.rows.start);
+    let before = runs
+        .range(..start)
+        .next_back()
+        .filter(|(_, before)| (before.diagonal, before.rows.end) == start);
+    let before = before.map(|(&key, _)| key).and_then(|key| runs.remove(&key));
+    let after = runs.remove(&(run.diagonal, run.rows.end));
+    let run = [before, Some(run), after].into_iter().flatten().reduce(|first, second| Run {
+        rows: first.rows.start..second.rows.end,
+        units: first.units + second.units,
+        is_open: [first.is_open[0], second.is_open[1]],
+        ..first
+    })?;
+    if run.is_open.contains(&true) {
+        runs.insert((run.diagonal, run.rows.start), run);
+        return None;
     }
-    let key = (run.diagonal, run.rows.start);
-    match runs.range_mut(..key).next_back() {
-        Some((_, before)) if (before.diagonal, before.rows.end) == key => {
-            (before.rows.end, before.units) = (run.rows.end, before.units + run.units);
-        }
-        _ => drop(runs.insert(key, run)),
-    }
+    Some(run)
 }
