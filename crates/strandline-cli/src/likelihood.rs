@@ -68,20 +68,17 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
             .map_err(refuse)?
     };
 
-    let fitted_tree = tree.clone();
-    let fitted = || TreeLikelihood::new(&fitted_tree, &alignment);
-    let sites = options
-        .sites
-        .as_ref()
-        .map(|_| site_table(&fitted()?, &model))
-        .transpose()
-        .map_err(refuse)?;
-    let ancestors = options
-        .ancestors
-        .as_ref()
-        .map(|_| name_ancestors(&fitted()?, &model, &mut tree))
-        .transpose()
-        .map_err(refuse)?;
+    let mut extra = [None, None];
+    if options.sites.is_some() || options.ancestors.is_some() {
+        let unnamed = tree.clone();
+        let fitted = TreeLikelihood::new(&unnamed, &alignment).map_err(refuse)?;
+        if options.sites.is_some() {
+            extra[0] = Some(site_table(&fitted, &model).map_err(refuse)?);
+        }
+        if options.ancestors.is_some() {
+            extra[1] = Some(name_ancestors(&fitted, &model, &mut tree).map_err(refuse)?);
+        }
+    }
     let keys: [(_, Json); 5] = [
         ("lnl", ln_likelihood.into()),
         ("model", model.to_string().into()),
@@ -90,7 +87,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         ("bic", bic.into()),
     ];
     keys.into_iter().for_each(|(key, value)| report[key] = value);
-    outputs.finish(format!("{report:#}\n").as_bytes(), [sites, ancestors])
+    outputs.finish(format!("{report:#}\n").as_bytes(), extra)
 }
 
 fn site_table(likelihood: &TreeLikelihood, model: &Model) -> Result<Vec<u8>, LikelihoodError> {

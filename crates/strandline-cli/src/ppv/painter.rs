@@ -44,24 +44,8 @@ impl<'a> Painter<'a> {
             }
         };
         let method = match (options.array, &history.tree) {
-            (ArrayKind::Repeats, _) if choice.is_default() && history.time.is_none() => {
-                let repeats = Repeats::for_alphabet(choice.alphabet()).map_err(refuse)?;
-                Method::Repeats(options.repeats.apply(repeats, options.band).map_err(refuse)?)
-            }
             (ArrayKind::Repeats, _) => {
-                let is_dna = *choice.alphabet() == Alphabet::dna();
-                let time = history.time.unwrap_or(if is_dna { 0.3 } else { 1.0 });
-                let model = if is_dna && choice.is_default() {
-                    "JC".parse().expect("this model exists")
-                } else {
-                    model()?
-                };
-                let repeats = model
-                    .log_odds(time)
-                    .map_err(PpvError::from)
-                    .and_then(|log_odds| Repeats::new(&log_odds));
-                let repeats =
-                    repeats.map_err(|error| Failure::Usage(format!("--time {time}: {error}")))?;
+                let repeats = unmasked_repeats(choice, history.time, model, label)?;
                 Method::Repeats(options.repeats.apply(repeats, options.band).map_err(refuse)?)
             }
             (ArrayKind::Posterior, Some(tree)) => {
@@ -118,6 +102,28 @@ impl<'a> Painter<'a> {
             Method::Tree(_) => unreachable!("a tree's pictures are made together"),
         }
     }
+}
+
+/// The repeat array with the odds that the model and the time ask for.
+fn unmasked_repeats(
+    choice: &ModelChoice,
+    time: Option<f64>,
+    model: impl FnOnce() -> Result<Model, Failure>,
+    label: &str,
+) -> Result<Repeats, Failure> {
+    if choice.is_default() && time.is_none() {
+        return Repeats::for_alphabet(choice.alphabet()).map_err(|error| refusal(label, error));
+    }
+    let is_dna = *choice.alphabet() == Alphabet::dna();
+    let time = time.unwrap_or(if is_dna { 0.3 } else { 1.0 });
+    let model = if is_dna && choice.is_default() {
+        "JC".parse().expect("this model exists")
+    } else {
+        model()?
+    };
+    let repeats =
+        model.log_odds(time).map_err(PpvError::from).and_then(|log_odds| Repeats::new(&log_odds));
+    repeats.map_err(|error| Failure::Usage(format!("--time {time}: {error}")))
 }
 
 /// The model of a pair, with a note of what was fitted.
