@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
 
     // What has no braces is estimated from the alignment.
-    let model = "HKY+G".parse::<ModelSpec>()?.fit(&alignment)?;
+    let model = "HKY+G".parse::<ModelSpec>()?.fit(&alignment, no_progress)?;
     println!("Fitted model: {model:.3}");
 
     let analysis = DistanceAnalysis::new(model).with_least_squares(true);

@@ -28,10 +28,10 @@ fn distances(criterion: &mut Criterion) {
     for (text, rows, columns) in [("GTR+G4", 1288, 1200), ("LG+G4", 140, 1104)] {
         let spec: ModelSpec = text.parse().expect("a known model");
         let alignment = family(&spec.alphabet(), rows, columns);
-        let fitted = spec.fit(&alignment).expect("the model's own alphabet");
+        let fitted = spec.fit(&alignment, no_progress).expect("the model's own alphabet");
         let mut group = criterion.benchmark_group(format!("{text}, {rows} x {columns}"));
         group.sample_size(10);
-        group.bench_function("fit", |b| b.iter(|| spec.fit(&alignment)));
+        group.bench_function("fit", |b| b.iter(|| spec.fit(&alignment, no_progress)));
         group.throughput(Throughput::Elements((rows * (rows - 1) / 2) as u64));
         group.bench_function("all distances", |b| {
             // A new model each time, so that filling its tables is counted.

@@ -50,7 +50,7 @@ fn kernel(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("gap costs by position");
     group.throughput(Throughput::Elements((SITES * SITES) as u64));
     for level in SimdLevel::supported() {
-        let aligner = PositionalAligner::at_level(level);
+        let aligner = PositionalAligner::new().with_simd_level(level);
         group.bench_function(level.to_string(), |b| {
             b.iter(|| {
                 aligner

@@ -4,12 +4,14 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use phylo::Tree;
-use seqalign_core::{MultipleAlignment, Record, SimdLevel};
+use seqalign_core::{MultipleAlignment, Progress, Record, SimdLevel};
 
 use crate::family::Family;
 use crate::job::{Job, Task};
-use crate::progress::Stage;
-use crate::{Floats, GuideTree, MsaError, MsaScoring, Tar};
+use crate::{Floats, GuideTree, MsaError, MsaScoring, OtherStrand, Tar, strands};
+
+/// The total that a progress callback is told of.
+const STEPS: u64 = 1000;
 
 /// What merges go by.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -53,6 +55,7 @@ pub struct MsaAligner {
     pub(crate) tar: Option<Tar>,
     pub(crate) guide: GuideTree,
     pub(crate) scoring: Option<MsaScoring>,
+    other_strand: OtherStrand,
 }
 
 /// An alignment, and how it came about.
@@ -71,6 +74,8 @@ pub struct Msa {
     pub confidence: Option<Vec<f32>>,
     /// What floating the gaps did.
     pub floats: Floats,
+    /// The rows that hold a record's reverse complement, under [`OtherStrand::Reverse`].
+    pub reversed: Vec<usize>,
 }
 
 impl Default for MsaAligner {
@@ -80,6 +85,7 @@ impl Default for MsaAligner {
             tar: Some(Tar::default()),
             guide: GuideTree::default(),
             scoring: None,
+            other_strand: OtherStrand::default(),
         }
     }
 }
@@ -103,6 +109,11 @@ impl MsaAligner {
     /// Other scores than [`MsaScoring::standard`] in the sequences' alphabet.
     pub fn with_scoring(self, scoring: impl Into<Option<MsaScoring>>) -> Self {
         Self { scoring: scoring.into(), ..self }
+    }
+
+    /// What to do with records that are on the other strand. By default they are refused.
+    pub fn with_other_strand(self, other_strand: OtherStrand) -> Self {
+        Self { other_strand, ..self }
     }
 
     /// Aligns records of one alphabet, which must have different names.
@@ -166,7 +177,7 @@ impl MsaAligner {
         self.guide.build(
             &Family::new(&[], records)?,
             SimdLevel::best().into(),
-            Stage::whole(&mut progress),
+            Progress::new(STEPS, &mut progress),
         )
     }
 
@@ -177,8 +188,24 @@ impl MsaAligner {
         records: &[Record],
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Msa, MsaError> {
-        let family = &Family::new(aligned, records)?;
-        Job { aligner: self, task, aligned, family, level: SimdLevel::best() }
-            .run(Stage::whole(&mut progress))
+        let mut family = Family::new(aligned, records)?;
+        let reversed = self.orient(&mut family, records.len())?;
+        let job = Job { aligner: self, task, aligned, family: &family, level: SimdLevel::best() };
+        Ok(Msa { reversed, ..job.run(Progress::new(STEPS, &mut progress))? })
+    }
+
+    /// Returns the members that it reversed, which are among the last `loose`.
+    fn orient(&self, family: &mut Family, loose: usize) -> Result<Vec<usize>, MsaError> {
+        if self.other_strand == OtherStrand::Keep || loose == 0 {
+            return Ok(Vec::new());
+        }
+        let sequences: Vec<_> = family.members.iter().map(|member| &*member.sequence).collect();
+        let strays = strands::strays(&sequences, family.len() - loose)?;
+        if let (Some(&first), OtherStrand::Refuse) = (strays.first(), self.other_strand) {
+            let first = family.members[first].name.clone();
+            return Err(MsaError::OtherStrand { first, count: strays.len() });
+        }
+        strays.iter().for_each(|&member| family.members[member].reverse());
+        Ok(strays)
     }
 }

@@ -2,7 +2,7 @@
 
 use phylo::{LeafError, NameMismatch};
 use ppv::PpvError;
-use seqalign_core::{AlignError, Alphabet, Name, RowsError};
+use seqalign_core::{AlignError, Alphabet, Cancelled, Name, RowsError};
 
 /// The most sequences in one alignment.
 pub const MAX_SEQUENCES: usize = 1_000_000;
@@ -28,6 +28,10 @@ pub enum MsaError {
     Rows(#[from] RowsError),
     #[error("{name:?} is {found}, but {expected} is expected")]
     WrongAlphabet { name: Name, expected: Alphabet, found: Alphabet },
+    #[error(
+        "{count} of the sequences, first {first:?}, match the others only as reverse complements"
+    )]
+    OtherStrand { first: Name, count: usize },
     #[error("only DNA, RNA and protein can be aligned, not {0}")]
     CustomAlphabet(Alphabet),
     #[error("the matrix must score equal letters above different ones, on average")]
@@ -79,6 +83,12 @@ pub enum MsaError {
     Posteriors(PpvError),
     #[error("cancelled")]
     Cancelled,
+}
+
+impl From<Cancelled> for MsaError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
 }
 
 impl From<PpvError> for MsaError {

@@ -59,6 +59,14 @@ pub(crate) struct Member<'a> {
     pub(crate) sequence: Cow<'a, Sequence>,
 }
 
+impl Member<'_> {
+    /// Of a record of DNA.
+    pub(crate) fn reverse(&mut self) {
+        let reversed = self.sequence.reverse_complement().expect("it is DNA");
+        (self.text, self.sequence) = (reversed.as_str().to_owned().into(), Cow::Owned(reversed));
+    }
+}
+
 /// One or more sequences of one alphabet, with different names, within the limits.
 pub(crate) struct Family<'a> {
     pub(crate) alphabet: Alphabet,
@@ -163,6 +171,6 @@ impl<'a> Family<'a> {
             }
             (member.name.clone(), member.header.clone(), text)
         });
-        Ok(MultipleAlignment::with_headers(&self.alphabet, rows)?)
+        Ok(MultipleAlignment::from_headers(&self.alphabet, rows)?)
     }
 }

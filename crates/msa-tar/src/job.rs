@@ -2,14 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use seqalign_core::{MultipleAlignment, SimdLevel};
+use seqalign_core::{MultipleAlignment, Progress, SimdLevel};
 
 use crate::block::{Block, Evidence, Floating};
 use crate::consistency::{Consistency, witness_count};
 use crate::family::{Family, Placed};
 use crate::guide::{Guide, Plan};
 use crate::profile::Profiles;
-use crate::progress::Stage;
 use crate::{Msa, MsaAligner, MsaError, MsaMode, MsaScoring, progressive};
 
 /// Where the automatic mode is the accurate one. That takes a few seconds at most. With fewer
@@ -34,7 +33,7 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub(crate) fn run(&self, mut progress: Stage) -> Result<Msa, MsaError> {
+    pub(crate) fn run(&self, mut progress: Progress) -> Result<Msa, MsaError> {
         let (family, scoring, mode) = (self.family, self.scoring()?, self.mode()?);
         let tree_share = if mode == MsaMode::Fast { 0.4 } else { 0.05 };
         let guide_tree =
@@ -60,7 +59,8 @@ impl Job<'_> {
             (rows, columns.len(), floats, Some(confidence))
         };
         progress.report(1, 1)?;
-        Ok(Msa { alignment: family.alignment(rows, width)?, guide_tree, mode, confidence, floats })
+        let alignment = family.alignment(rows, width)?;
+        Ok(Msa { alignment, guide_tree, mode, confidence, floats, reversed: Vec::new() })
     }
 
     fn scoring(&self) -> Result<MsaScoring, MsaError> {
@@ -91,7 +91,7 @@ impl Job<'_> {
         &self,
         guide: &Guide,
         evidence: &E,
-        mut progress: Stage,
+        mut progress: Progress,
     ) -> Result<Block<E::Column>, MsaError> {
         let fixed = self.aligned.iter().map(|alignment| alignment.rows().len()).sum();
         let plan = match self.aligned {
@@ -148,7 +148,7 @@ mod tests {
             let expected = aligner.align(&records, no_progress);
             for level in SimdLevel::supported() {
                 let job = Job { aligner, task: Task::Align, aligned: &[], family, level };
-                assert_eq!(job.run(Stage::whole(&mut no_progress)), expected, "{mode} at {level}");
+                assert_eq!(job.run(Progress::default()), expected, "{mode} at {level}");
             }
         }
     }

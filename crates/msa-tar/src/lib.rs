@@ -33,11 +33,11 @@ mod fitted;
 mod guide;
 mod job;
 mod profile;
-mod progress;
 mod progressive;
 mod quality;
 mod register;
 mod scoring;
+mod strands;
 mod tar;
 mod words;
 
@@ -50,6 +50,7 @@ pub use guide::GuideTree;
 pub use quality::{Accuracy, accuracy, sum_of_pairs};
 pub use register::are_in_register;
 pub use scoring::MsaScoring;
+pub use strands::OtherStrand;
 pub use tar::{Floats, MergeScore, Residue, Tar};
 
 #[cfg(test)]

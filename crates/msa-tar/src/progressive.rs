@@ -1,11 +1,11 @@
 //! The merges of a plan, on as many threads as its shape allows.
 
 use rayon::prelude::*;
+use seqalign_core::Progress;
 
 use crate::MsaError;
 use crate::block::Block;
 use crate::guide::Plan;
-use crate::progress::Stage;
 
 /// Merges are taken so many at a time, depth first, which bounds the blocks that are alive.
 const WINDOW: usize = 256;
@@ -15,7 +15,7 @@ pub(crate) fn run<C: Send>(
     plan: &Plan,
     start: impl Fn(usize) -> Block<C> + Sync,
     merge: impl Fn(Block<C>, Block<C>) -> Result<Block<C>, MsaError> + Sync,
-    progress: &mut Stage,
+    progress: &mut Progress,
 ) -> Result<Block<C>, MsaError> {
     let mut blocks: Vec<Option<Box<Block<C>>>> = plan.merges.iter().map(|_| None).collect();
     let mut done = 0;

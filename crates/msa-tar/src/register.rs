@@ -2,7 +2,7 @@
 
 use seqalign_core::{Aligner, Letter, Mode, Record, Scoring};
 
-use crate::MsaError;
+use crate::{MsaError, strands};
 
 /// So many stretches of so many letters are tried, of up to so many pairs.
 const STRETCHES: usize = 4;
@@ -17,7 +17,7 @@ const SHORTEST: usize = 30;
 /// Whether sequences can serve as an alignment as they stand.
 ///
 /// They must be of one length, and no sample of neighbours may be clearly alike but out of step, as
-/// reads that were trimmed to a length are after an indel.
+/// reads that were trimmed to a length are after an indel. Nor may any be on the other strand.
 ///
 /// ```
 /// use seqalign_core::{Alphabet, io};
@@ -52,5 +52,6 @@ pub fn are_in_register(records: &[Record]) -> Result<bool, MsaError> {
             }
         }
     }
-    Ok(true)
+    let sequences: Vec<_> = records.iter().map(|record| &record.sequence).collect();
+    Ok(strands::strays(&sequences, 0)?.is_empty())
 }

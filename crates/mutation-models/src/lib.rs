@@ -10,7 +10,7 @@
 //!     ("mouse", "ACATTGCTAGG--CACGGTCCRTA"),
 //! ];
 //! let alignment = MultipleAlignment::new(&Alphabet::dna(), rows)?;
-//! let model = "HKY+G4{0.5}".parse::<ModelSpec>()?.fit(&alignment)?; // fits kappa, counts +F
+//! let model = "HKY+G4{0.5}".parse::<ModelSpec>()?.fit(&alignment, no_progress)?; // fits kappa, counts +F
 //!
 //! let all = AllPairs::new(&model, &alignment).run(no_progress)?;
 //! assert!(all.distances[0] < all.distances[1]); // (0, 1), then (0, 2)

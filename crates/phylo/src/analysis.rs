@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 
 use mutation_models::{AllPairs, Model};
-use seqalign_core::{MultipleAlignment, no_progress};
+use seqalign_core::{Cancelled, MultipleAlignment, no_progress};
 
 use crate::{
-    Bootstrap, Cancelled, DistanceMatrix, DistanceMatrixError, LeafError, LeastSquaresError,
-    NegativeLengths, Tree, TreeMethod, distance_tree, least_squares_lengths,
+    Bootstrap, DistanceMatrix, DistanceMatrixError, LeafError, LeastSquaresError, NegativeLengths,
+    Tree, TreeMethod, distance_tree, least_squares_lengths,
 };
 
 /// How to make a tree from an alignment: maximum-likelihood distances, and then joining.
@@ -19,7 +19,7 @@ use crate::{
 /// let truth: Tree = "((A:0.1,B:0.1):0.1,C:0.2,D:0.3);".parse()?;
 /// let alignment = Simulation::new("K80{4}".parse()?, 1000).run(&truth, no_progress)?;
 ///
-/// let model = "HKY".parse::<mutation_models::ModelSpec>()?.fit(&alignment)?;
+/// let model = "HKY".parse::<mutation_models::ModelSpec>()?.fit(&alignment, no_progress)?;
 /// let analysis = DistanceAnalysis::new(model);
 /// let tree = analysis.tree(&alignment, no_progress)?.tree;
 /// assert_eq!(tree.robinson_foulds(&truth)?, 0);

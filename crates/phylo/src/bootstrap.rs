@@ -5,9 +5,9 @@ use std::ops::{ControlFlow, Range};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
-use seqalign_core::{MultipleAlignment, Shard};
+use seqalign_core::{Cancelled, DEFAULT_SEED, MultipleAlignment, Shard};
 
-use crate::{Cancelled, DEFAULT_SEED, LeafError, SupportCounter, Tree};
+use crate::{LeafError, SupportCounter, Tree};
 
 /// With more rows than this, one replicate for each thread is memory enough.
 const FEW_ROWS: usize = 300;

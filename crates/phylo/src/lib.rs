@@ -70,6 +70,3 @@ pub use simulate::{
 };
 pub use table::{RowError, ScoreTable, TableError};
 pub use tree::*;
-
-/// The seed of every random method, unless another is given.
-pub const DEFAULT_SEED: u64 = 1;

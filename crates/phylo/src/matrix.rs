@@ -1,8 +1,7 @@
 //! The scores of all pairs, as a condensed matrix.
 
-use std::ops::Range;
-
 use seqalign_core::Score;
+use seqalign_core::triangle::{pair_index, row_range};
 
 /// Why scores do not form a [`ScoreMatrix`].
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -98,23 +97,6 @@ impl<'de, T: Score + serde::Deserialize<'de>> serde::Deserialize<'de> for ScoreM
         let ScoreMatrix { items, scores } = ScoreMatrix::deserialize(deserializer)?;
         Self::new(items, scores).map_err(serde::de::Error::custom)
     }
-}
-
-pub(crate) fn pair_count(items: usize) -> u64 {
-    items as u64 * items.saturating_sub(1) as u64 / 2
-}
-
-/// Where the pairs of `item` with all later items lie in a condensed matrix.
-#[inline]
-pub(crate) fn row_range(items: usize, item: usize) -> Range<usize> {
-    let start = item * (2 * items - item - 1) / 2;
-    start..start + (items - item - 1)
-}
-
-/// Where the pair `a < b` lies in a condensed matrix.
-#[inline]
-pub(crate) fn pair_index(items: usize, a: usize, b: usize) -> usize {
-    row_range(items, a).start + (b - a - 1)
 }
 
 pub(crate) fn first_not_finite<T: Score>(scores: &[T]) -> Option<usize> {

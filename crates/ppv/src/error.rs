@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use mutation_models::{ModelError, RateError};
-use seqalign_core::{AlignError, Alphabet, Sequence};
+use seqalign_core::{AlignError, Alphabet, Cancelled, Sequence};
 
 /// The most letters in one sequence.
 pub const MAX_LENGTH: usize = 1 << 24;
@@ -50,6 +50,12 @@ pub enum PpvError {
     Align(#[from] AlignError),
     #[error("cancelled")]
     Cancelled,
+}
+
+impl From<Cancelled> for PpvError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
 }
 
 fn short(number: f64) -> String {

@@ -33,7 +33,6 @@ mod mask;
 mod odds;
 mod picture;
 mod posterior;
-mod progress;
 mod repeats;
 mod sweep;
 mod tkf;
@@ -45,4 +44,6 @@ pub use mask::{Mask, WordLength};
 pub use picture::{Array, Band, MAX_VALUES, Panel, Picture, Resolution};
 pub use posterior::{Column, Entry, MAX_ENTRIES, PosteriorAlignment, SparsePosterior};
 pub use repeats::{RepeatParameters, Repeats};
-pub use tkf::{Fitted, Likelihood, MAX_TREE_CELLS, MAX_TREE_LENGTH, Parameters, Tkf91, Tkf91Tree};
+pub use tkf::{
+    Fitted, Likelihood, MAX_TREE_CELLS, MAX_TREE_LENGTH, Parameters, Tkf91, Tkf91Tree, Tkf91TreeFit,
+};

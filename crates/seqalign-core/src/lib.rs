@@ -41,6 +41,7 @@ mod score;
 mod scoring;
 mod sequence;
 mod shard;
+pub mod triangle;
 
 pub use aligner::{
     AlignError, Aligner, Hit, Hits, MAX_CELLS, MAX_LENGTH, Mode, Paired, Pairs, Search, Strand,
@@ -52,8 +53,11 @@ pub use kernel::SimdLevel;
 pub use multiple::{Cell, MultipleAlignment, Row, RowsError};
 pub use name::Name;
 pub use positional::{GapProfile, Junction, PositionalAligner, SiteGap};
-pub use progress::no_progress;
+pub use progress::{Cancelled, Progress, no_progress};
 pub use score::{Decimal, DecimalError, Score};
 pub use scoring::{GapCost, GapError, Matrix, MatrixError, Scoring, Site, Sites, StandardMatrix};
 pub use sequence::{Record, Sequence, SequenceError};
 pub use shard::{Shard, ShardError};
+
+/// The seed of every random method, unless another is given.
+pub const DEFAULT_SEED: u64 = 1;

@@ -107,11 +107,11 @@ impl MultipleAlignment {
         rows: impl IntoIterator<Item = (impl Into<Name>, impl AsRef<[u8]>)>,
     ) -> Result<Self, RowsError> {
         let rows = rows.into_iter().map(|(name, text)| (name.into(), text));
-        Self::with_headers(alphabet, rows.map(|(name, text)| (name.clone(), name, text)))
+        Self::from_headers(alphabet, rows.map(|(name, text)| (name.clone(), name, text)))
     }
 
     /// As [`new`](Self::new), for rows of name, whole header and text.
-    pub fn with_headers(
+    pub fn from_headers(
         alphabet: &Alphabet,
         rows: impl IntoIterator<Item = (Name, Name, impl AsRef<[u8]>)>,
     ) -> Result<Self, RowsError> {
@@ -250,6 +250,6 @@ impl TryFrom<Stored> for MultipleAlignment {
     type Error = RowsError;
 
     fn try_from(stored: Stored) -> Result<Self, RowsError> {
-        Self::with_headers(&stored.alphabet, stored.rows)
+        Self::from_headers(&stored.alphabet, stored.rows)
     }
 }

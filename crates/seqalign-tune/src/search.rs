@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use seqalign_core::Decimal;
+use seqalign_core::{DEFAULT_SEED, Decimal};
 
 use crate::error::{Result, TuneError, report};
 use crate::{Complexity, Parameter, Trained};
@@ -72,7 +72,7 @@ impl Axis {
 
 impl Default for PatternSearch {
     fn default() -> Self {
-        Self { axes: Vec::new(), evaluations: 200, seed: 1 }
+        Self { axes: Vec::new(), evaluations: 200, seed: DEFAULT_SEED }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use seqalign_core::{Decimal, no_progress};
+use seqalign_core::{DEFAULT_SEED, Decimal, no_progress};
 
 use crate::error::{Progress, Result, TuneError, part_of};
 use crate::{Inverse, Objective, References, Trainer};
@@ -86,7 +86,7 @@ pub struct Fold {
 impl CrossValidation {
     /// With so many folds: at least 2, and no more than there are families.
     pub fn new(folds: usize) -> Self {
-        Self { folds, seed: 1 }
+        Self { folds, seed: DEFAULT_SEED }
     }
 
     /// Another seed than 1.

@@ -6,7 +6,7 @@ use clap::Args;
 use strandline::align::{Record, Sequence};
 use strandline::models::Model;
 use strandline::phylo::Tree;
-use strandline::ppv::{Fitted, Likelihood, Parameters, PpvError, Tkf91, Tkf91Tree};
+use strandline::ppv::{Fitted, Likelihood, Parameters, PpvError, Tkf91, Tkf91Tree, Tkf91TreeFit};
 
 use crate::failure::Failure;
 use crate::input::Source;
@@ -53,20 +53,17 @@ impl HistoryOptions {
         records: &[Record],
     ) -> Result<Fitted<Tkf91Tree, f64>, Failure> {
         let (tree, progress) = (source.read(Tree::read_newick)?, Progress::new("cells"));
-        let fitted = Tkf91Tree::fit(
-            model,
-            &tree,
-            (self.lambda, self.mu),
-            band,
-            records,
-            progress.callback(),
-        )
-        .map_err(|error| match error {
-            PpvError::OutOfRange { name, .. } if name.contains("branch") => {
-                Failure::about(source, error)
-            }
-            _ => refusal(source, error),
-        })?;
+        let fitted = Tkf91TreeFit::new(model, &tree)
+            .with_lambda(self.lambda)
+            .with_mu(self.mu)
+            .with_band(band)
+            .run(records, progress.callback())
+            .map_err(|error| match error {
+                PpvError::OutOfRange { name, .. } if name.contains("branch") => {
+                    Failure::about(source, error)
+                }
+                _ => refusal(source, error),
+            })?;
         note_if_open(fitted.is_determined);
         Ok(fitted)
     }

@@ -11,7 +11,7 @@ use strandline::ppv::Tkf91;
 
 use crate::failure::Failure;
 use crate::input::{AlphabetName, Sequences, Source};
-use crate::terminal::note;
+use crate::terminal::{Progress, note};
 
 /// The value of `--model`: IQ-TREE's syntax, whose base may be a file in PAML's format.
 #[derive(Clone)]
@@ -122,7 +122,10 @@ impl ModelChoice {
         alignment: &MultipleAlignment,
         input: impl Display,
     ) -> Result<Model, Failure> {
-        let model = self.spec.fit(alignment).map_err(|error| Failure::about(input, error))?;
+        let model = self
+            .spec
+            .fit(alignment, Progress::new("steps").callback())
+            .map_err(|error| Failure::about(input, error))?;
         Ok(self.noted(model))
     }
 

@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use strandline::align::Alphabet;
+use strandline::align::{Alphabet, DEFAULT_SEED};
 use strandline::models::Model;
-use strandline::phylo::{
-    DEFAULT_SEED, IndelLengths, Indels, Simulation, SimulationError, Tree, random_tree,
-};
+use strandline::phylo::{IndelLengths, Indels, Simulation, SimulationError, Tree, random_tree};
 
 use crate::Common;
 use crate::failure::Failure;

@@ -104,7 +104,7 @@ fn fasta(pair: [&Record; 2], rows: &[String; 2], label: &str) -> Result<Vec<u8>,
     // FASTA shows only the headers, and these may be equal.
     let rows = (["a", "b"].into_iter().zip(pair).zip(rows))
         .map(|((name, record), row)| (name.into(), record.header.clone(), row));
-    let alignment = MultipleAlignment::with_headers(pair[0].sequence.alphabet(), rows)
+    let alignment = MultipleAlignment::from_headers(pair[0].sequence.alphabet(), rows)
         .map_err(|error| Failure::about(label, error))?;
     let mut bytes = Vec::new();
     write_alignment(&mut bytes, &alignment, AlignmentFormat::Fasta)

@@ -8,7 +8,7 @@
 mod support;
 mod witnesses;
 
-use seqalign_core::{Run, SimdLevel};
+use seqalign_core::{Progress, Run, SimdLevel};
 
 use self::support::{Entry, Lists, Spread, Support};
 use self::witnesses::Witnesses;
@@ -17,7 +17,6 @@ use crate::block::{Block, Evidence};
 use crate::family::{Family, Placed};
 use crate::fitted::Fitted;
 use crate::profile::{Counts, Profile, Profiles};
-use crate::progress::Stage;
 use crate::{MergeScore, MsaError, MsaScoring, Residue};
 
 /// A merge ignores the support that is below this share of its column's weight.
@@ -47,7 +46,7 @@ impl<'a> Consistency<'a> {
         profiles: Profiles<'a>,
         order: &[usize],
         (scoring, level): (&MsaScoring, SimdLevel),
-        progress: Stage,
+        progress: Progress,
     ) -> Result<Self, MsaError> {
         let weighted: Vec<_> =
             order.iter().map(|&member| (member, profiles.weight(member))).collect();

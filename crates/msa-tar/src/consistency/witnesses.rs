@@ -5,12 +5,11 @@ use std::collections::HashMap;
 
 use ppv::{GapClass, PairHmm, SparsePosterior};
 use rayon::prelude::*;
-use seqalign_core::{Matrix, Sequence, SimdLevel};
+use seqalign_core::{Matrix, Progress, Sequence, SimdLevel};
 
 use super::support::Lists;
 use crate::family::Family;
 use crate::fitted::Fitted;
-use crate::progress::Stage;
 use crate::{MAX_ACCURATE_CELLS, MAX_ACCURATE_LETTERS, MsaError, MsaScoring};
 
 /// More would add time, and next to no accuracy.
@@ -84,7 +83,7 @@ impl Witnesses {
         &self,
         hmm: &PairHmm,
         sequences: &[&Sequence],
-        mut progress: Stage,
+        mut progress: Progress,
     ) -> Result<Vec<Lists>, MsaError> {
         let mut supports = Vec::with_capacity(sequences.len());
         for first in (0..sequences.len()).step_by(BATCH) {
@@ -100,7 +99,7 @@ impl Witnesses {
             let pairs: Vec<_> =
                 pairs.filter(|&(member, witness)| !is_mirrored(member, witness)).collect();
             let mut stage = progress.part(batch.len() as f64 / (sequences.len() - first) as f64);
-            let found = hmm.posteriors(sequences, &pairs, |done, total| stage.call(done, total))?;
+            let found = hmm.posteriors(sequences, &pairs, stage.callback())?;
             let found: HashMap<_, _> = pairs.into_iter().zip(found).collect();
             supports.par_extend(
                 batch.into_par_iter().map(|member| self.support(member, sequences, &found)),

@@ -4,11 +4,10 @@
 //! fragments by chance before it met its place. A local alignment can tell.
 
 use phylo::Link;
-use seqalign_core::{Aligner, Letter, Mode, Pairs, Scoring};
+use seqalign_core::{Aligner, Letter, Mode, Pairs, Progress, Scoring};
 
 use crate::MsaError;
 use crate::family::Family;
-use crate::progress::Stage;
 
 /// How many of the long sequences are searched.
 const HOSTS: usize = 8;
@@ -38,7 +37,7 @@ pub(super) fn hosts_first(members: usize, to_hosts: &[Link<f32>], links: &mut [L
 pub(super) fn links(
     family: &Family,
     members: &[usize],
-    mut progress: Stage,
+    mut progress: Progress,
 ) -> Result<Vec<Link<f32>>, MsaError> {
     let (sequences, shortest_host) = (family.sequences(), family.longest() / 2);
     let (hosts, fragments) = members
@@ -61,9 +60,7 @@ pub(super) fn links(
     let wholes: Vec<_> = probes.iter().map(whole).collect();
 
     let mut links = Vec::new();
-    for pair in aligner
-        .score_pairs(Pairs::between(&probes, &targets), |done, total| progress.call(done, total))?
-    {
+    for pair in aligner.score_pairs(Pairs::between(&probes, &targets), progress.callback())? {
         let (probe, target, score) = pair?;
         let score = FOUND * (f64::from(score) / wholes[probe].max(1.0)) as f32;
         links.push(Link { a: hosts[target], b: fragments[probe], score });

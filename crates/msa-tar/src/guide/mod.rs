@@ -9,11 +9,11 @@ mod sketch;
 
 use fearless_simd::Level;
 use phylo::{DistanceMatrix, NegativeLengths, Tree, TreeMethod, distance_tree};
+use seqalign_core::Progress;
 
 pub(crate) use self::plan::{Guide, Plan};
 use self::similarity::Similarity;
 use crate::family::Family;
-use crate::progress::Stage;
 use crate::{MAX_MATRIX_SEQUENCES, MsaError};
 
 /// The order in which sequences are merged.
@@ -42,7 +42,7 @@ impl GuideTree {
         &self,
         family: &Family,
         level: Level,
-        progress: Stage,
+        progress: Progress,
     ) -> Result<Tree, MsaError> {
         match self {
             Self::Given(tree) => Ok(tree.clone()),
@@ -56,7 +56,7 @@ impl GuideTree {
     }
 }
 
-fn by_single_linkage(family: &Family, level: Level, progress: Stage) -> Result<Tree, MsaError> {
+fn by_single_linkage(family: &Family, level: Level, progress: Progress) -> Result<Tree, MsaError> {
     let sequences = family.sequences();
     let dendrogram = neighbours::dendrogram(family, &Similarity::new(&sequences, level), progress)?;
     let mut tree = dendrogram.to_tree(&family.names()).expect("each item has a name");
@@ -75,7 +75,7 @@ fn by_matrix(
     family: &Family,
     method: TreeMethod,
     level: Level,
-    mut progress: Stage,
+    mut progress: Progress,
 ) -> Result<Tree, MsaError> {
     if family.len() > MAX_MATRIX_SEQUENCES {
         return Err(MsaError::TooManyForMatrix(family.len()));
@@ -90,6 +90,6 @@ fn by_matrix(
     )?;
     let names = members.iter().map(|&member| family.members[member].name.clone()).collect();
     let matrix = DistanceMatrix::new(names, distances).expect("names and distances are checked");
-    distance_tree(matrix, method, NegativeLengths::Zero, |done, total| progress.call(done, total))
+    distance_tree(matrix, method, NegativeLengths::Zero, progress.callback())
         .or(Err(MsaError::Cancelled))
 }

@@ -10,13 +10,12 @@ use phylo::{
     Dendrogram, Link, LinkageMethod, ScoreMatrix, Subtree, single_linkage, single_linkage_of_links,
 };
 use rayon::prelude::*;
-use seqalign_core::no_progress;
+use seqalign_core::Progress;
 
 use super::fragments;
 use super::similarity::{LANES, Similarity};
 use crate::MsaError;
 use crate::family::Family;
-use crate::progress::Stage;
 
 /// Up to so many different sequences, all pairs are compared.
 const MOST_FOR_ALL_PAIRS: usize = 2000;
@@ -30,7 +29,7 @@ type Links = Vec<Link<f32>>;
 pub(super) fn dendrogram(
     family: &Family,
     similarity: &Similarity,
-    mut progress: Stage,
+    mut progress: Progress,
 ) -> Result<Dendrogram<f32>, MsaError> {
     let (mut links, mut members, mut firsts) = (Links::new(), Vec::new(), HashMap::new());
     for (b, sequence) in family.sequences().into_iter().enumerate() {
@@ -54,7 +53,7 @@ pub(super) fn dendrogram(
     let hubs: Vec<_> = members.iter().copied().step_by(members.len().isqrt() / 3).collect();
     links.extend(span(similarity, &hubs, progress.part(0.0))?);
     let districts = districts(similarity, &members, &hubs, progress.part(0.3))?;
-    let span = |district: &Vec<usize>| span(similarity, district, Stage::whole(&mut no_progress));
+    let span = |district: &Vec<usize>| span(similarity, district, Progress::default());
     for found in progress.part(0.5).map(&districts, span)? {
         links.extend(found?);
     }
@@ -69,7 +68,7 @@ pub(super) fn dendrogram(
 }
 
 /// Links that give the single linkage of some members.
-fn span(similarity: &Similarity, members: &[usize], progress: Stage) -> Result<Links, MsaError> {
+fn span(similarity: &Similarity, members: &[usize], progress: Progress) -> Result<Links, MsaError> {
     let scores = similarity.all_pairs(members, |score| score.min(NOT_A_COPY), progress)?;
     let matrix = ScoreMatrix::new(members.len(), scores).expect("each pair has a finite score");
     let dendrogram = single_linkage(&matrix, LinkageMethod::Slink);
@@ -97,7 +96,7 @@ fn districts(
     similarity: &Similarity,
     members: &[usize],
     hubs: &[usize],
-    mut progress: Stage,
+    mut progress: Progress,
 ) -> Result<Vec<Vec<usize>>, MsaError> {
     let groups: Vec<_> = members.chunks(LANES).collect();
     let nearest = progress.map(&groups, |group| {

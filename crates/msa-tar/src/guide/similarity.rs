@@ -2,13 +2,13 @@
 
 use fearless_simd::Level;
 use rayon::prelude::*;
-use seqalign_core::Sequence;
+use seqalign_core::triangle::pair_count;
+use seqalign_core::{Progress, Sequence};
 
 use super::lcs::Subsequences;
 use super::sketch::Sketches;
 use crate::MsaError;
 use crate::fitted::Fitted;
-use crate::progress::Stage;
 
 /// How many sequences are compared with another at once.
 pub(super) const LANES: usize = 16;
@@ -66,9 +66,9 @@ impl<'a> Similarity<'a> {
         &self,
         members: &[usize],
         convert: impl Fn(f32) -> T + Sync,
-        mut progress: Stage,
+        mut progress: Progress,
     ) -> Result<Vec<T>, MsaError> {
-        let mut values = vec![T::default(); members.len() * members.len().saturating_sub(1) / 2];
+        let mut values = vec![T::default(); pair_count(members.len()) as usize];
         let (total, mut rest, mut groups) = (values.len(), &mut values[..], Vec::new());
         for first in (0..members.len()).step_by(LANES) {
             let count =

@@ -97,7 +97,7 @@ impl<'a> Profiles<'a> {
             (&b.columns[columns.clone()], b.weight),
         );
         let (a_gaps, b_gaps) = (self.gaps(a, rows.clone())?, self.gaps(b, columns.clone())?);
-        let (_, cigar) = PositionalAligner::at_level(self.level).align(
+        let (_, cigar) = PositionalAligner::new().with_simd_level(self.level).align(
             &a_gaps,
             &b_gaps,
             |column, sites, scores| {

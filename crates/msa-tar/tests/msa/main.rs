@@ -8,6 +8,7 @@ mod quality;
 mod references;
 mod refusals;
 mod simulated;
+mod strands;
 
 use msa_tar::{Msa, MsaAligner, MsaMode};
 use phylo::{IndelLengths, Indels, Simulation, random_tree};

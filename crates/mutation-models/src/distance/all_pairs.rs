@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
+use seqalign_core::triangle::{pair_count, pairs_from};
 use seqalign_core::{MultipleAlignment, Shard};
 
 use super::counting::Counter;
@@ -65,11 +66,10 @@ impl Distances {
 impl<'a> AllPairs<'a> {
     /// Every pair, without variances. The result takes 8 bytes a pair.
     pub fn new(model: &'a Model, alignment: &'a MultipleAlignment) -> Self {
-        let rows = alignment.rows().len() as u64;
         Self {
             model,
             alignment,
-            numbers: 0..rows * (rows - 1) / 2,
+            numbers: 0..pair_count(alignment.rows().len()),
             keeps_variances: false,
             allows_empty_rows: false,
             level: Level::new(),
@@ -162,19 +162,6 @@ fn reserve<T>(pairs: u64) -> Result<Vec<T>, DistanceError> {
     let mut values = Vec::new();
     let fits = pairs <= MAX_PAIRS && values.try_reserve_exact(pairs as usize).is_ok();
     fits.then_some(values).ok_or(DistanceError::TooManyPairs(pairs))
-}
-
-/// The pairs in order, from the one with this number.
-fn pairs_from(rows: usize, number: u64) -> impl Iterator<Item = (usize, usize)> {
-    let (mut first, mut skipped) = (0, number);
-    while first < rows && skipped >= (rows - first - 1) as u64 {
-        skipped -= (rows - first - 1) as u64;
-        first += 1;
-    }
-    (first..rows).flat_map(move |a| {
-        let start = a + 1 + if a == first { skipped as usize } else { 0 };
-        (start..rows).map(move |b| (a, b))
-    })
 }
 
 #[cfg(test)]

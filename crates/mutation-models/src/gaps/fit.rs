@@ -1,5 +1,7 @@
 //! Fitting gap laws by maximum likelihood. Openings and lengths are separate factors of it.
 
+use std::convert::Infallible;
+
 use nalgebra::{Matrix2, Vector2};
 
 use super::{GapCounts, GapLaw};
@@ -102,9 +104,10 @@ impl Openings {
         };
         let gradient = |line: &[f64], _| {
             let slopes = trials().map(|(x, gaps, paired)| x * (gaps - paired * odds(line, x)));
-            slopes.sum::<Vector2<f64>>().as_slice().to_vec()
+            Ok::<_, Infallible>(slopes.sum::<Vector2<f64>>().as_slice().to_vec())
         };
-        let line = optimise::bfgs(height, gradient, &[chance.ln(), 0.0], 1e-12).at;
+        let Ok(optimise::Maximum { at: line, .. }) =
+            optimise::bfgs(height, gradient, &[chance.ln(), 0.0], 1e-12);
         let information: Matrix2<f64> = trials()
             .map(|(x, gaps, paired)| x * x.transpose() * (gaps + paired) * odds(&line, x))
             .sum();

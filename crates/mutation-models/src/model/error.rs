@@ -60,6 +60,8 @@ pub enum ModelError {
     CustomAlphabet(Alphabet),
     #[error(transparent)]
     Rates(#[from] RateError),
+    #[error("cancelled")]
+    Cancelled,
 }
 
 fn list(parameters: &[Parameter]) -> String {

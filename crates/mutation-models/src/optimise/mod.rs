@@ -105,19 +105,20 @@ pub fn newton(
 /// The quasi-Newton method BFGS, for up to some hundreds of unbounded arguments.
 ///
 /// No argument moves by more than 1 in a step, which suits logarithms. It stops when a step gains,
-/// and the next promises, less than `tolerance`. `gradient` is also told the function's value.
-pub fn bfgs(
+/// and the next promises, less than `tolerance`. `gradient` is also told the function's value,
+/// and can end the search with an error.
+pub fn bfgs<E>(
     function: impl Fn(&[f64]) -> f64,
-    gradient: impl Fn(&[f64], f64) -> Vec<f64>,
+    mut gradient: impl FnMut(&[f64], f64) -> Result<Vec<f64>, E>,
     start: &[f64],
     tolerance: f64,
-) -> Maximum<Vec<f64>> {
+) -> Result<Maximum<Vec<f64>>, E> {
     let size = start.len();
-    let slope_at = |at: &DVector<f64>, value| {
-        DVector::from_vec(gradient(at.as_slice(), value)).resize_vertically(size, 0.0)
+    let mut slope_at = |at: &DVector<f64>, value| {
+        Ok(DVector::from_vec(gradient(at.as_slice(), value)?).resize_vertically(size, 0.0))
     };
     let (mut at, mut value) = (DVector::from_column_slice(start), function(start));
-    let mut slope = slope_at(&at, value);
+    let mut slope = slope_at(&at, value)?;
     let mut inverse_curvature = DMatrix::identity(size, size);
     let mut gain = f64::INFINITY;
     for round in 0..MAX_STEPS {
@@ -134,7 +135,7 @@ pub fn bfgs(
         });
         let Some((step, new_value)) = rising else { break };
         (at, gain, value) = (at + &step, new_value - value, new_value);
-        let new_slope = slope_at(&at, value);
+        let new_slope = slope_at(&at, value)?;
         let fall = std::mem::replace(&mut slope, new_slope) - &slope;
         let bend = step.dot(&fall);
         if bend > 0.0 {
@@ -147,7 +148,7 @@ pub fn bfgs(
                 - &step * pull.transpose();
         }
     }
-    Maximum { at: at.data.into(), value }
+    Ok(Maximum { at: at.data.into(), value })
 }
 
 /// The gradient by forward differences in parallel, for arguments of a scale near 1. `value` is `function(at)`.

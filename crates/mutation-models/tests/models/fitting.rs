@@ -1,11 +1,11 @@
 use mutation_models::{Model, ModelError, ModelSpec};
-use seqalign_core::{Alphabet, MultipleAlignment};
+use seqalign_core::{Alphabet, MultipleAlignment, no_progress};
 
 use crate::simulate::family;
 use crate::{assert_all_near, assert_near, model, rows};
 
 fn fit(text: &str, alignment: &MultipleAlignment) -> Model {
-    text.parse::<ModelSpec>().unwrap().fit(alignment).unwrap()
+    text.parse::<ModelSpec>().unwrap().fit(alignment, no_progress).unwrap()
 }
 
 #[test]
@@ -60,6 +60,17 @@ fn poor_data_still_give_a_model() {
         let found = fit("GTR+FO+I+G", &rows(&Alphabet::dna(), texts));
         assert_eq!(model(&found.to_string()), found);
     }
-    let error = model("LG").spec().fit(&rows(&Alphabet::dna(), &["ACGT"])).unwrap_err();
+    let error =
+        model("LG").spec().fit(&rows(&Alphabet::dna(), &["ACGT"]), no_progress).unwrap_err();
     assert!(matches!(error, ModelError::WrongAlphabet { .. }));
+}
+
+#[test]
+fn a_fit_can_be_cancelled() {
+    let (spec, alignment) =
+        ("K80".parse::<ModelSpec>().unwrap(), rows(&Alphabet::dna(), &["ACGT", "ACGC"]));
+    assert_eq!(
+        spec.fit(&alignment, |_, _| std::ops::ControlFlow::Break(())),
+        Err(ModelError::Cancelled)
+    );
 }

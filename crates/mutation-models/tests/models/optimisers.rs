@@ -23,8 +23,8 @@ proptest! {
     #[test]
     fn bfgs_follows_rosenbrocks_ridge(start: [i8; 2]) {
         let height = |p: &[f64]| -(1.0 - p[0]).powi(2) - 100.0 * (p[1] - p[0] * p[0]).powi(2);
-        let gradient = |p: &[f64], value| numerical_gradient(height, p, value);
-        let peak = bfgs(height, gradient, &start.map(|x| f64::from(x) / 50.0), 1e-12);
+        let gradient = |p: &[f64], value| Ok::<_, ()>(numerical_gradient(height, p, value));
+        let peak = bfgs(height, gradient, &start.map(|x| f64::from(x) / 50.0), 1e-12).unwrap();
         assert_all_near(&peak.at, &[1.0, 1.0], 2e-3);
     }
 }
@@ -33,6 +33,9 @@ proptest! {
 fn functions_without_a_peak_end_the_search() {
     assert!(brent(|_| f64::NAN, 0.0..=1.0, 0.0).value.is_nan());
     assert!((0.0..=1.0).contains(&newton(|_| (f64::NAN, 0.0), f64::NAN, 0.0..=1.0, 0.0)));
-    assert_eq!(bfgs(|_| f64::NAN, |_, _| vec![1.0; 3], &[2.0], 0.0).at, [2.0]);
-    assert_eq!(bfgs(|_| 7.0, |_, _| Vec::new(), &[], 0.0).value, 7.0);
+    assert_eq!(
+        bfgs(|_| f64::NAN, |_, _| Ok::<_, ()>(vec![1.0; 3]), &[2.0], 0.0).unwrap().at,
+        [2.0]
+    );
+    assert_eq!(bfgs(|_| 7.0, |_, _| Ok::<_, ()>(Vec::new()), &[], 0.0).unwrap().value, 7.0);
 }

@@ -1,10 +1,10 @@
 //! Why there is no result in context.
 
 use mutation_models::{ContextRateError, RateError};
-use seqalign_core::Alphabet;
+use seqalign_core::{Alphabet, Cancelled};
 
 use super::exact::{MAX_EXACT_HIDDEN, MAX_EXACT_STATES};
-use crate::{Cancelled, LeafError, LikelihoodError};
+use crate::{LeafError, LikelihoodError};
 
 /// Why a context model cannot be made, used or fitted.
 #[derive(Debug, thiserror::Error)]

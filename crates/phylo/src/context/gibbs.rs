@@ -7,6 +7,7 @@ use mutation_models::ContextTable;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rayon::prelude::*;
+use seqalign_core::{Cancelled, DEFAULT_SEED};
 
 use super::error::Result;
 use super::family::Expectations;
@@ -16,21 +17,19 @@ use super::inference::counts_by_index;
 use super::posteriors::Posteriors;
 use super::simulate::draw;
 use super::site::{Role, entry, tally};
-use crate::{AlignedBlocks, Cancelled, DEFAULT_SEED};
+use crate::AlignedBlocks;
 
 /// The columns of one task, which has its own stream. The number is even.
 const SHARE: usize = 1024;
 
-/// How long to sample.
+/// A sampler of the unknown bases of a phylo-HMM.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
 pub struct Gibbs {
-    /// The sweeps that are dropped: 20 by default.
-    pub burn_in: u32,
-    /// The sweeps that are averaged: 200 by default, and at least 1.
-    pub sweeps: u32,
-    /// The same seed gives the same result.
-    pub seed: u64,
+    burn_in: u32,
+    sweeps: u32,
+    seed: u64,
 }
 
 impl Default for Gibbs {
@@ -50,6 +49,21 @@ pub struct Sampled {
 }
 
 impl Gibbs {
+    /// The sweeps that are dropped: 20 by default.
+    pub fn with_burn_in(self, burn_in: u32) -> Self {
+        Self { burn_in, ..self }
+    }
+
+    /// The sweeps that are averaged: 200 by default, and at least 1.
+    pub fn with_sweeps(self, sweeps: u32) -> Self {
+        Self { sweeps, ..self }
+    }
+
+    /// The same seed gives the same result.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// Posteriors and counts under a phylo-HMM. Progress counts sweeps.
     pub fn run(
         self,

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 
 use fearless_simd::Level;
 use mutation_models::{ContextRates, ContextTable};
-use seqalign_core::SimdLevel;
+use seqalign_core::{Cancelled, SimdLevel};
 
 use super::error::Result;
 use super::family::{ContextMethod, Expectations};
 use super::grid::Grid;
 use super::hmm::{PhyloHmm, pair_chances};
 use super::posteriors::Posteriors;
-use crate::{AlignedBlocks, Cancelled, Tree};
+use crate::{AlignedBlocks, Tree};
 
 /// Inference of the unknown bases under a given model. Gaps and ambiguity codes are missing data.
 ///

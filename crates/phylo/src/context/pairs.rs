@@ -1,7 +1,6 @@
 //! Each pair of neighbouring columns as one site with 16 states, which pruning solves exactly.
 
 use std::array::from_fn;
-use std::collections::HashMap;
 
 use fearless_simd::Level;
 use mutation_models::{ContextRates, ContextTable, PairMatrix};
@@ -12,7 +11,7 @@ use super::family::{Expectations, Family};
 use super::grid::Grid;
 use super::hmm::pair_chances;
 use super::site::{ANY_BASE, Role};
-use crate::likelihood::patterns::Patterns;
+use crate::likelihood::patterns::{Patterns, number_distinct, tally};
 use crate::likelihood::tables::{Tables, Walker};
 use crate::{AlignedBlocks, Tree};
 
@@ -73,15 +72,8 @@ impl Columns {
     }
 
     fn patterns<'a>(&self, pairs: impl Iterator<Item = [&'a [u8]; 2]>) -> Patterns {
-        let (mut numbers, mut distinct, mut counts) = (HashMap::new(), Vec::new(), Vec::new());
-        for pair in pairs {
-            let number = *numbers.entry(pair).or_insert_with(|| {
-                distinct.push(pair);
-                counts.push(0.0);
-                counts.len() - 1
-            });
-            counts[number] += 1.0;
-        }
+        let (distinct, places) = number_distinct(pairs);
+        let counts = tally(&places, distinct.len());
         Patterns::of_sets(Alphabet::protein(), self.leaves, &counts, |row, pattern| {
             let [left, own] = distinct[pattern].map(|column| u64::from(column[row]));
             (0..4).map(|base| ((left >> base & 1) * own) << (4 * base)).sum()

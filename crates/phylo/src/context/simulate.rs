@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use mutation_models::{ContextRates, ContextTable};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use seqalign_core::{Alphabet, MultipleAlignment};
+use seqalign_core::{Alphabet, DEFAULT_SEED, MultipleAlignment};
 
 use crate::simulate::{branch_length, exponential, leaf_name};
-use crate::{DEFAULT_SEED, Node, NodeId, SimulationError, Tree};
+use crate::{Node, NodeId, SimulationError, Tree};
 
 /// The most proposed changes of one site on one branch, which bounds the time.
 const MOST_PROPOSALS: f64 = 1e4;
@@ -100,21 +100,28 @@ pub(super) fn draw_chain(table: &ContextTable, parent: &[u8], random: &mut ChaCh
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
 pub struct ContextSimulation {
-    /// Each site changes at its [`site_rates`](ContextRates::site_rates).
-    pub rates: ContextRates,
-    /// The number of sites.
-    pub length: usize,
-    /// The root is drawn with the frequencies of the rates, and then evolves so long: 2 by default.
-    pub burn_in: f64,
-    /// Each branch has its own stream of random numbers from this seed.
-    pub seed: u64,
+    rates: ContextRates,
+    length: usize,
+    burn_in: f64,
+    seed: u64,
 }
 
 impl ContextSimulation {
-    /// A root that is close to stationary, and the default seed.
+    /// Of so many sites, each of which changes at its [`site_rates`](ContextRates::site_rates).
     pub fn new(rates: ContextRates, length: usize) -> Self {
         Self { rates, length, burn_in: 2.0, seed: DEFAULT_SEED }
+    }
+
+    /// The root is drawn with the frequencies of the rates, and then evolves so long: 2 by default.
+    pub fn with_burn_in(self, burn_in: f64) -> Self {
+        Self { burn_in, ..self }
+    }
+
+    /// Each branch has its own stream of random numbers from this seed.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
     /// The sequences of all nodes. `progress` hears how many are done.

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use seqalign_core::Name;
+use seqalign_core::triangle::{pair_index, row_range};
 
-use crate::matrix::{first_rejected, pair_index, row_range};
+use crate::matrix::first_rejected;
 
 /// Why names and numbers do not form a [`DistanceMatrix`].
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

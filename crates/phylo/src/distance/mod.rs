@@ -6,7 +6,7 @@ mod matrix;
 mod phylip;
 mod scan;
 
-pub use joining::{Cancelled, NegativeLengths, TreeMethod, distance_tree};
+pub use joining::{NegativeLengths, TreeMethod, distance_tree};
 pub use least_squares::{LeastSquaresError, least_squares_lengths};
 pub use matrix::{DistanceMatrix, DistanceMatrixError};
 pub use phylip::{PhylipError, PhylipRowError};

@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use fearless_simd::Level;
 use mutation_models::nalgebra::{DMatrix, DVector};
 use mutation_models::{Model, OpenModel, Parameter, optimise};
+use seqalign_core::Cancelled;
 
 use super::curvature::curvatures;
 use super::error::Result;
@@ -16,7 +17,6 @@ use super::patterns::Patterns;
 use super::process::Process;
 use super::shape::Shape;
 use super::tables::{Tables, Walker};
-use crate::Cancelled;
 
 /// In substitutions per site.
 pub(crate) const LONGEST_BRANCH: f64 = 10.0;
@@ -95,7 +95,6 @@ impl Climb<'_> {
             return self.ascend(walker, estimate, (&guess, &[]), tolerance, watch);
         }
 
-        let lift = |estimate| self.lift(estimate);
         let basis = match estimate.basis.clone() {
             Some(basis) => basis,
             None => {
@@ -103,7 +102,7 @@ impl Climb<'_> {
                 let guess = guess(&estimate);
                 estimate = self.ascend(
                     walker,
-                    lift(estimate),
+                    self.lift(estimate),
                     (&guess, &scales),
                     FIRST_TOLERANCE * branches as f64,
                     watch,
@@ -111,7 +110,7 @@ impl Climb<'_> {
                 self.measure_basis(walker, &estimate, watch)?
             }
         };
-        estimate = Estimate { basis: Some(basis.clone()), ..lift(estimate) };
+        estimate = Estimate { basis: Some(basis.clone()), ..self.lift(estimate) };
         // A short branch that is well covered has a curvature of 4 for each column.
         let scale = |curvature: f64| curvature.clamp(0.02 * columns, 4.0 * columns).sqrt();
         let scales: Vec<_> = curvatures(walker, &process(&estimate), &estimate.lengths)

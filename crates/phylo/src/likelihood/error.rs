@@ -1,9 +1,9 @@
 //! Why a tree has no likelihood.
 
 use mutation_models::{ModelError, RateError};
-use seqalign_core::Alphabet;
+use seqalign_core::{Alphabet, Cancelled};
 
-use crate::{AnalysisError, Cancelled, LeafError};
+use crate::{AnalysisError, LeafError};
 
 /// The most working memory that a likelihood or a search may plan to use: 16 GiB.
 pub const MAX_LIKELIHOOD_BYTES: u64 = 1 << 34;

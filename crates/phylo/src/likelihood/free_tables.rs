@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 
 use mutation_models::Model;
 use mutation_models::nalgebra::DMatrix;
+use seqalign_core::Cancelled;
 
 use super::TreeLikelihood;
 use super::error::{LikelihoodError, Result};
 use super::process::{Process, with_states};
 use super::shape::Outline;
 use super::tables::{Tables, Walker};
-use crate::{Cancelled, NodeId};
+use crate::NodeId;
 
 /// EM cannot leave a zero, so no branch starts shorter than this.
 const LEAST_START: f64 = 1e-3;
@@ -58,13 +59,28 @@ impl TableEstimate {
 /// How to fit free tables.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
 pub struct TableFit {
-    /// Maximum likelihood by default.
-    pub estimate: TableEstimate,
+    estimate: TableEstimate,
+    tolerance: f64,
+    most_rounds: u32,
+}
+
+impl TableFit {
+    /// Another estimate than that of maximum likelihood.
+    pub fn with_estimate(self, estimate: TableEstimate) -> Self {
+        Self { estimate, ..self }
+    }
+
     /// EM stops at a round that gains less: 1e-4 by default.
-    pub tolerance: f64,
-    /// Or after this many rounds: 1,000 by default.
-    pub most_rounds: u32,
+    pub fn with_tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// Or after so many rounds: 1,000 by default.
+    pub fn with_most_rounds(self, most_rounds: u32) -> Self {
+        Self { most_rounds, ..self }
+    }
 }
 
 impl Default for TableFit {

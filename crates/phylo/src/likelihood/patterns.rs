@@ -1,6 +1,7 @@
 //! An alignment's distinct columns, as the kernels read them.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use seqalign_core::{Alphabet, Row};
 
@@ -32,14 +33,7 @@ impl Patterns {
                 column[index] = codes[usize::from(cell.code())];
             }
         }
-        let (mut numbers, mut distinct) = (HashMap::new(), Vec::<&[u8]>::new());
-        let number = |column| {
-            *numbers.entry(column).or_insert_with(|| {
-                distinct.push(column);
-                distinct.len() as u32 - 1
-            })
-        };
-        let mut of_column: Vec<_> = transposed.chunks_exact(rows.len()).map(number).collect();
+        let (mut distinct, mut of_column) = number_distinct(transposed.chunks_exact(rows.len()));
         // Like columns side by side leave a leaf few amino acids in each vector.
         if states > 4 {
             let mut order: Vec<_> = (0..distinct.len()).collect();
@@ -49,8 +43,7 @@ impl Patterns {
             of_column.iter_mut().for_each(|pattern| *pattern = places[*pattern as usize]);
             distinct = order.iter().map(|&pattern| distinct[pattern]).collect();
         }
-        let mut counts = vec![0.0; distinct.len()];
-        of_column.iter().for_each(|&pattern| counts[pattern as usize] += 1.0);
+        let counts = tally(&of_column, distinct.len());
         let set = |row: usize, pattern: usize| sets[usize::from(distinct[pattern][row])];
         Self { of_column, ..Self::of_sets(alphabet.clone(), rows.len(), &counts, set) }
     }
@@ -115,6 +108,28 @@ impl Patterns {
             .filter(|&(_, weight)| weight > 0.0)
             .fold(0.0, |sum, (value, weight)| sum + value * weight)
     }
+}
+
+/// The distinct items in order of appearance, and the place among them of each item.
+pub(crate) fn number_distinct<T: Copy + Eq + Hash>(
+    items: impl Iterator<Item = T>,
+) -> (Vec<T>, Vec<u32>) {
+    let (mut numbers, mut distinct) = (HashMap::new(), Vec::new());
+    let number = |item| {
+        *numbers.entry(item).or_insert_with(|| {
+            distinct.push(item);
+            distinct.len() as u32 - 1
+        })
+    };
+    let places = items.map(number).collect();
+    (distinct, places)
+}
+
+/// How often each of so many places occurs.
+pub(crate) fn tally(places: &[u32], distinct: usize) -> Vec<f64> {
+    let mut counts = vec![0.0; distinct];
+    places.iter().for_each(|&place| counts[place as usize] += 1.0);
+    counts
 }
 
 /// A column's commonest letter, and how often it stands there.

@@ -89,6 +89,9 @@ pub enum LinkageError<E = Infallible> {
     /// The callback failed.
     #[error(transparent)]
     Callback(E),
+    /// The progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 /// Clusters the items of a matrix: two clusters merge at the best score between their members.

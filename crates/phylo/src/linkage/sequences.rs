@@ -27,7 +27,7 @@ where
     let total = pairs.len();
     // SLINK asks for whole rows from the last to the first, so they come off the end of a block.
     let (mut block, mut block_start) = (Vec::new(), total);
-    single_linkage_by_row(sequences.len(), LinkageMethod::Slink, |_, others| {
+    let found = single_linkage_by_row(sequences.len(), LinkageMethod::Slink, |_, others| {
         if block.len() < others.len() {
             let end = block_start;
             block_start = end.saturating_sub(BLOCK_PAIRS.max(others.len() as u64));
@@ -38,6 +38,10 @@ where
             block.extend(rest);
         }
         Ok(block.split_off(block.len() - others.len()))
+    });
+    found.map_err(|error| match error {
+        LinkageError::Callback(AlignError::Cancelled) => LinkageError::Cancelled,
+        other => other,
     })
 }
 

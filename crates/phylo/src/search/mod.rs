@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 use fearless_simd::Level;
 use mutation_models::{AllPairs, Model, ModelSpec, OpenModel};
 use run::Run;
-use seqalign_core::{Alphabet, MultipleAlignment, SimdLevel, no_progress};
+use seqalign_core::{Alphabet, DEFAULT_SEED, MultipleAlignment, SimdLevel, no_progress};
 use topology::{Port, Topology};
 use twins::Twins;
 
@@ -23,8 +23,8 @@ use crate::likelihood::error::Result;
 use crate::likelihood::patterns::Patterns;
 use crate::likelihood::process::with_states;
 use crate::{
-    AnalysisError, Bootstrap, DEFAULT_SEED, DistanceMatrix, FittedTree, InferredTree, LeafError,
-    Lengths, LikelihoodError, NameMismatch, NegativeLengths, Tree, TreeLikelihood, TreeMethod,
+    AnalysisError, Bootstrap, DistanceMatrix, FittedTree, InferredTree, LeafError, Lengths,
+    LikelihoodError, NameMismatch, NegativeLengths, Tree, TreeLikelihood, TreeMethod,
     default_model, distance_tree,
 };
 

@@ -6,12 +6,12 @@ use fearless_simd::Level;
 use mutation_models::OpenModel;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
+use seqalign_core::Cancelled;
 
 use super::alrt;
 use super::climber::Climber;
 use super::partials::Kernels;
 use super::topology::{Port, Topology};
-use crate::Cancelled;
 use crate::likelihood::climb::{Climb, Estimate};
 use crate::likelihood::error::{Result, check_memory};
 use crate::likelihood::fit::TOLERANCE;

@@ -11,14 +11,14 @@ use std::rc::Rc;
 use mutation_models::{Model, RateError};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use seqalign_core::{MultipleAlignment, Name, RowsError};
+use seqalign_core::{DEFAULT_SEED, MultipleAlignment, Name, RowsError};
 
 use self::indels::{Event, IndelProcess};
 pub use self::indels::{IndelLengths, Indels};
 pub use self::random_tree::random_tree;
 use self::rope::Rope;
 use self::sites::{Nursery, Site};
-use crate::{DEFAULT_SEED, Node, Tree};
+use crate::{Node, Tree};
 
 /// The most leaves times columns that a simulation may reach.
 pub const MAX_SIMULATED_CELLS: usize = 1_000_000_000;

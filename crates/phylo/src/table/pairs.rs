@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use seqalign_core::Decimal;
+use seqalign_core::triangle::{pair_count, pair_index, row_range};
 
 use super::TableError;
-use crate::matrix::{pair_count, pair_index, row_range};
 
 /// No text parses to this value.
 const UNSET: Decimal = Decimal::from_millionths(i64::MIN);

@@ -191,7 +191,11 @@ fn the_first_fork_keeps_its_proportion_below_a_stem() {
 #[test]
 fn a_tight_prior_holds_the_contexts_together() {
     let (_, data) = evolve(&tree(SHORT), 10.0, 5000);
-    let job = ContextFit::default().with_prior(ContextPrior { spread: 0.02, pseudocount: 1.0 });
+    let job = ContextFit::default().with_prior(ContextPrior {
+        spread: 0.02,
+        cpg_spread: 0.02,
+        pseudocount: 1.0,
+    });
     assert_near(fit(job, SHORT, &data).rates.cpg_ratio(), 1.05, 0.05);
 }
 

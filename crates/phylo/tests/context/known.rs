@@ -69,8 +69,9 @@ fn the_tiny_case_has_its_known_values() {
 fn gibbs_sampling_finds_the_exact_posteriors_and_counts() {
     let (tree, data) = (tree(TINY_TREE), blocks(&TINY));
     let hmm = with_plain_start(&tree, &cpg(10.0));
-    let sample =
-        |seed, sweeps| Gibbs { seed, sweeps, burn_in: 20 }.run(&hmm, &data, no_progress).unwrap();
+    let sample = |seed, sweeps| {
+        Gibbs::default().with_seed(seed).with_sweeps(sweeps).run(&hmm, &data, no_progress).unwrap()
+    };
     let sampled = sample(1, 10_000);
     check_posteriors(&tree, &sampled.posteriors, 0.03);
     assert!(distance(&sampled.counts, &infer(ContextMethod::Exact, &hmm, &data).counts) < 0.06);

@@ -29,8 +29,7 @@ fn changed_shares(history: &History) -> [f64; 4] {
 #[test]
 fn the_process_speeds_up_both_decays_of_a_cpg_and_the_phylo_hmm_only_one() {
     let rates = cpg(10.0).with_frequencies([1.0; 16]).unwrap();
-    let simulation =
-        ContextSimulation { burn_in: 0.0, ..ContextSimulation::new(rates.clone(), 200_000) };
+    let simulation = ContextSimulation::new(rates.clone(), 200_000).with_burn_in(0.0);
     let process = simulation.run(&tree(BRANCH), no_progress).unwrap();
     let sample =
         PhyloHmm::new(&tree(BRANCH), &rates).unwrap().sample(200_000, 1, no_progress).unwrap();
@@ -50,7 +49,7 @@ fn two_sites_follow_the_exponential_of_their_rate_matrix() {
     let (rates, branch) = (cpg(10.0).with_frequencies(frequencies).unwrap(), tree("(a:0.4);"));
     let mut counts = [0.0; 16];
     for seed in 0..RUNS {
-        let simulation = ContextSimulation { rates: rates.clone(), length: 2, burn_in: 0.0, seed };
+        let simulation = ContextSimulation::new(rates.clone(), 2).with_burn_in(0.0).with_seed(seed);
         let history = simulation.run(&branch, no_progress).unwrap();
         let cells = history.alignment().rows()[0].cells();
         counts[usize::from(4 * cells[0].code() + cells[1].code())] += 1.0;

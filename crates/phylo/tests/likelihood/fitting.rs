@@ -113,7 +113,7 @@ proptest! {
     fn em_never_lowers_its_objective((tree, alignment, model) in tiny_case(), stay in 1.0..9.0, change in 1.0..2.0) {
         let prior = Dirichlet { stay, change };
         for estimate in [TableEstimate::MaximumLikelihood, TableEstimate::MaximumPosterior(prior), TableEstimate::PosteriorMean(prior)] {
-            let options = TableFit { estimate, tolerance: f64::NEG_INFINITY, most_rounds: 25 };
+            let options = TableFit::default().with_estimate(estimate).with_tolerance(f64::NEG_INFINITY).with_most_rounds(25);
             let found = TreeLikelihood::new(&tree, &alignment)?.fit_tables(&model, options, no_progress)?;
             prop_assert!(found.objectives.len() == 26 && found.objectives.is_sorted_by(|before, after| *after >= before - 1e-9), "{:?}", found.objectives);
             prop_assert!(found.branches.iter().all(|(_, table)| table.row_iter().all(|row| (row.sum() - 1.0).abs() < 1e-12)));
@@ -129,7 +129,7 @@ fn em_gives_the_proportions_of_what_is_seen() {
     let likelihood = TreeLikelihood::new(&tree, &alignment).unwrap();
     let root = |estimate| {
         likelihood
-            .fit_tables(&model("JC"), TableFit { estimate, ..TableFit::default() }, no_progress)
+            .fit_tables(&model("JC"), TableFit::default().with_estimate(estimate), no_progress)
             .map(|found| found.root[0])
     };
     let estimates = [

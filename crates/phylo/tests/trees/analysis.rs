@@ -26,8 +26,11 @@ fn a_long_alignment_gives_back_its_tree() {
     for (model, unknown) in [("HKY{4}+F{0.3,0.2,0.15,0.35}+G4{0.7}", "HKY+G"), ("WAG", "WAG")] {
         let simulation = Simulation::new(model.parse().unwrap(), 30_000).with_indels(indels);
         let alignment = simulation.run(&truth, no_progress).unwrap();
-        let fitted =
-            unknown.parse::<mutation_models::ModelSpec>().unwrap().fit(&alignment).unwrap();
+        let fitted = unknown
+            .parse::<mutation_models::ModelSpec>()
+            .unwrap()
+            .fit(&alignment, no_progress)
+            .unwrap();
         for least_squares in [false, true] {
             let analysis = DistanceAnalysis::new(fitted.clone()).with_least_squares(least_squares);
             let found = analysis.tree(&alignment, no_progress).unwrap();
@@ -103,7 +106,7 @@ fn copies_and_sparse_rows_do_not_mislead_the_fit() {
     let fit = |rows: Vec<String>| {
         let named = rows.iter().enumerate().map(|(number, row)| (number.to_string(), row));
         let alignment = MultipleAlignment::new(&Alphabet::dna(), named).unwrap();
-        "K80".parse::<mutation_models::ModelSpec>().unwrap().fit(&alignment).unwrap()
+        "K80".parse::<mutation_models::ModelSpec>().unwrap().fit(&alignment, no_progress).unwrap()
     };
     let simulation = Simulation::new("K80{8}".parse().unwrap(), 6000);
     let whole = simulation.run(&random_tree(120, 0.02, 1).unwrap(), no_progress).unwrap();

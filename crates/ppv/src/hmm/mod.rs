@@ -12,12 +12,11 @@ pub use gaps::GapClass;
 use gaps::Gaps;
 use rayon::prelude::*;
 use recurrence::Affine;
-use seqalign_core::{Matrix, Sequence, SimdLevel};
+use seqalign_core::{Matrix, Progress, Sequence, SimdLevel};
 
 use crate::error::{Result, check_pair, check_range, pick};
 use crate::odds::Odds;
 use crate::posterior::{self, SparsePosterior};
-use crate::progress::Progress;
 use crate::sweep::{Grid, MAX_LANES};
 
 /// The largest table that is kept whole for every lane of a batch, at 64 bytes a cell.

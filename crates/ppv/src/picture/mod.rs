@@ -13,11 +13,10 @@ use bands::{Found, Runs};
 use fearless_simd::{Level, dispatch};
 use pixels::Pixels;
 use rayon::prelude::*;
-use seqalign_core::{Sequence, SimdLevel, Strand};
+use seqalign_core::{Progress, Sequence, SimdLevel, Strand};
 
 use crate::error::{Result, pick};
 use crate::odds::Odds;
-use crate::progress::Progress;
 use crate::sweep::Tile;
 
 /// The array of a pair, and its diagonal bands. The bands do not depend on the resolution.

@@ -5,10 +5,10 @@ mod sparse;
 
 pub use accuracy::{Column, PosteriorAlignment};
 use fearless_simd::{Level, dispatch};
+use seqalign_core::Progress;
 pub use sparse::{Entry, MAX_ENTRIES, SparsePosterior};
 
 use crate::error::Result;
-use crate::progress::Progress;
 use crate::sweep::{Edge, Edges, Grid, Leaf, Recurrence, Tile, Tiling, Visitor};
 use crate::wide::{Wide, exponent_of, power_of_two};
 

@@ -2,9 +2,10 @@
 
 use std::sync::Mutex;
 
+use seqalign_core::Progress;
+
 use super::PathSum;
 use crate::error::{Result, check_size};
-use crate::progress::Progress;
 use crate::sweep::{Grid, Tile};
 
 /// The most entries in the sparse posterior of one pair.

@@ -9,14 +9,13 @@ use fearless_simd::{Level, dispatch};
 use jumps::Jumps;
 use mutation_models::Model;
 use seqalign_core::{
-    Alphabet, Letter, Matrix, Scoring, Sequence, SimdLevel, StandardMatrix, Strand,
+    Alphabet, Letter, Matrix, Progress, Scoring, Sequence, SimdLevel, StandardMatrix, Strand,
 };
 
 use crate::error::{MAX_CELLS, PpvError, Result, check_range, check_sequence, check_size};
 use crate::mask::{Mask, Stencil, near_words};
 use crate::odds::Odds;
 use crate::picture::{Layer, Painter, Picture, Resolution};
-use crate::progress::Progress;
 use crate::sweep::{Edge, Edges, Grid, Leaf, Tile, Tiling, Visitor};
 
 /// The nats in a unit of BLOSUM62: at this scale its odds have mean 1.

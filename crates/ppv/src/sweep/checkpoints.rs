@@ -5,10 +5,11 @@
 
 use std::sync::OnceLock;
 
+use seqalign_core::Progress;
+
 use super::tiles::Parts;
 use super::{Direction, Edges, Grid, Leaf, Real, Recurrence, Tile};
 use crate::error::Result;
-use crate::progress::Progress;
 
 /// Takes the tiles of a grid, on any thread and in any order.
 pub(crate) trait Visitor<T: Real, const N: usize>: Sync {
@@ -74,7 +75,7 @@ impl<T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'_, R, N> {
     ) -> Result<()> {
         if self.skip(tile, backward) {
             visitor.masked(tile);
-            return progress.advance(2 * tile.cells());
+            return Ok(progress.advance(2 * tile.cells())?);
         }
         if V::IS_CHOOSY {
             let entering = backward.clone();
@@ -87,7 +88,7 @@ impl<T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'_, R, N> {
         let forward = &mut forward.clone();
         if self.tiling.is_leaf(tile) {
             self.visit_leaf(tile, [forward, backward], |leaf| visitor.leaf(leaf));
-            return progress.advance(2 * tile.cells());
+            return Ok(progress.advance(2 * tile.cells())?);
         }
         let checkpoints = self.go_forward(tile, forward, progress)?;
         self.go_back(checkpoints, backward, visitor, progress)

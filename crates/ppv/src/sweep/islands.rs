@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use seqalign_core::Progress;
 
 use super::{Cell, Direction, Edge, Edges, Grid, Real, Recurrence, STRIP, Tile, Visitor};
 use crate::error::{Result, check_size};
-use crate::progress::Progress;
 
 /// An island keeps one cell in [`STRIP`] between its two sweeps.
 const MOST_ISLAND_CELLS: u64 = 1 << 34;

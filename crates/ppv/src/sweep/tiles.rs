@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use seqalign_core::Progress;
 
 use super::{Direction, Edge, Edges, Grid, Real, Recurrence, Tile};
 use crate::error::Result;
 use crate::mask::Cover;
-use crate::progress::Progress;
 
 /// A tile too large for its checkpoints is still cut about this many times along its longer side.
 const FEWEST_CUTS: usize = 8;
@@ -101,11 +101,11 @@ impl<T: Real, R: Recurrence<N, Real = T>, const N: usize> Grid<'_, R, N> {
         progress: &mut Progress,
     ) -> Result<()> {
         if self.skip(tile, edges) {
-            return progress.advance(tile.cells());
+            return Ok(progress.advance(tile.cells())?);
         }
         if self.tiling.is_leaf(tile) {
             self.sweep_leaf(tile, direction, edges);
-            return progress.advance(tile.cells());
+            return Ok(progress.advance(tile.cells())?);
         }
         let parts = self.tiling.cut(tile);
         self.in_waves(&parts, direction, edges, progress, |number, edges| {

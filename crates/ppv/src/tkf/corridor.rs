@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use seqalign_core::Sequence;
+use seqalign_core::{Progress, Sequence};
 
 use super::{LIKELIHOOD_TILING, Tkf91};
 use crate::error::Result;
 use crate::posterior::{self, PathSum};
-use crate::progress::Progress;
 use crate::sweep::{Cell, Direction, Edge, Edges, Tile};
 use crate::wide::geometric;
 

@@ -3,13 +3,12 @@
 use std::ops::ControlFlow;
 
 use mutation_models::{Model, ModelSpec};
-use seqalign_core::{Aligner, Mode, MultipleAlignment, Sequence};
+use seqalign_core::{Aligner, Mode, MultipleAlignment, Progress, Sequence};
 
 use super::corridor::Corridor;
 use super::search::{STARTS, Space};
 use super::{Parameters, Tkf91};
 use crate::error::{PpvError, Result, check_pair};
-use crate::progress::Progress;
 
 /// How often the corridor is laid anew before the whole table is used.
 const MOST_CORRIDORS: usize = 4;
@@ -73,7 +72,8 @@ impl Tkf91 {
                 _ => {}
             }
         }
-        progress.advance(sweeps * cells).map(|()| best)
+        progress.advance(sweeps * cells)?;
+        Ok(best)
     }
 
     fn fit_from(
@@ -123,6 +123,6 @@ impl Tkf91 {
             rows[1] += aligned.b();
         }
         let alignment = MultipleAlignment::new(&spec.alphabet(), ["a", "b"].into_iter().zip(rows));
-        Ok(spec.fit(&alignment.expect("the rows are of one length"))?)
+        Ok(spec.fit(&alignment.expect("the rows are of one length"), seqalign_core::no_progress)?)
     }
 }

@@ -13,14 +13,13 @@ pub(crate) use branch::Branch;
 pub use fit::Fitted;
 use mutation_models::Model;
 pub use parameters::Parameters;
-use seqalign_core::{Sequence, SimdLevel, Strand};
-pub use tree::{MAX_TREE_CELLS, MAX_TREE_LENGTH, Tkf91Tree};
+use seqalign_core::{Progress, Sequence, SimdLevel, Strand};
+pub use tree::{MAX_TREE_CELLS, MAX_TREE_LENGTH, Tkf91Tree, Tkf91TreeFit};
 
 use crate::error::{PpvError, Result, check_pair, check_range};
 use crate::odds::Odds;
 use crate::picture::{Painter, Picture, Resolution};
 use crate::posterior::{self, PathSum, PosteriorAlignment, SparsePosterior};
-use crate::progress::Progress;
 use crate::sweep::{Direction, Grid, Tile, Tiling};
 use crate::wide::Wide;
 

@@ -1,15 +1,14 @@
 //! Maximising a likelihood over the parameters that are not known.
 
-use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use mutation_models::nalgebra::{DMatrix, DVector};
 use mutation_models::{MAX_DISTANCE, optimise};
 use rayon::prelude::*;
+use seqalign_core::Progress;
 
 use super::{Fitted, Parameters};
 use crate::error::Result;
-use crate::progress::Progress;
 
 /// Times, each with the deletions in it, to start from. The second finds a relation that lies behind
 /// long end gaps, where the first is drawn to none at all.
@@ -94,20 +93,12 @@ impl Space {
         let start: Vec<_> = self.point.iter().zip(&frames).map(straighten).collect();
 
         let function = |straight: &[f64]| height(self.at(&bend(straight)));
-        let watch = RefCell::new((progress, Ok(())));
         let gradient = |straight: &[f64], value| {
-            let (progress, status) = &mut *watch.borrow_mut();
-            *status = status.clone().and_then(|()| progress.advance(0));
-            // A search ends where it is shown no slope.
-            if status.is_ok() {
-                optimise::numerical_gradient(function, straight, value)
-            } else {
-                Vec::new()
-            }
+            progress.advance(0).map(|()| optimise::numerical_gradient(function, straight, value))
         };
-        let top = optimise::bfgs(function, gradient, &start, TOLERANCE);
+        let top = optimise::bfgs(function, gradient, &start, TOLERANCE)?;
         self.point = bend(&top.at);
-        watch.into_inner().1.map(|()| top.value)
+        Ok(top.value)
     }
 
     fn is_inside(&self, axis: usize) -> bool {

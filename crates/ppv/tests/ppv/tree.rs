@@ -145,7 +145,7 @@ fn fitted_rates_beat_their_neighbours() {
     let (model, tree, records) =
         ("JC".parse().unwrap(), "(a:0.1,b:0.1,c:0.1);".parse().unwrap(), family(3, 60));
     let fitted =
-        Tkf91Tree::fit(&model, &tree, (None, None), Some(6), &records, no_progress).unwrap();
+        ppv::Tkf91TreeFit::new(&model, &tree).with_band(6).run(&records, no_progress).unwrap();
     let (lambda, mu) = fitted.tkf.rates();
     for factor in [0.98, 1.02] {
         let moved =

@@ -19,7 +19,7 @@ pub use search::{Hit, Hits, Search, Strand};
 use stream::Stream;
 pub(crate) use tabulate::check_alphabet;
 
-use crate::kernel::Table;
+use crate::kernel::{Budget, Table};
 use crate::score::Represented;
 use crate::{
     Alignment, Alphabet, GapCost, Matrix, Scoring, SimdLevel, Sites, StandardMatrix, no_progress,
@@ -47,6 +47,7 @@ pub struct Aligner<S: Scoring = Matrix> {
     gaps: GapCost<S::Score>,
     mode: Mode,
     level: SimdLevel,
+    budget: &'static Budget,
     /// Where both sequences are made of letters.
     letter_table: Option<Result<Table<Total<S>>, AlignError>>,
 }
@@ -66,8 +67,8 @@ impl Aligner {
 impl<S: Scoring> Aligner<S> {
     /// An aligner on the best instruction set of this CPU. Make it once and share it.
     pub fn new(scoring: S, gaps: GapCost<S::Score>, mode: Mode) -> Self {
-        let mut aligner =
-            Self { scoring, gaps, mode, level: SimdLevel::best(), letter_table: None };
+        let (level, budget) = (SimdLevel::best(), Budget::USUAL);
+        let mut aligner = Self { scoring, gaps, mode, level, budget, letter_table: None };
         aligner.letter_table = aligner.tabulate_letters(false);
         aligner
     }
@@ -76,6 +77,13 @@ impl<S: Scoring> Aligner<S> {
     #[must_use]
     pub fn with_simd_level(self, level: SimdLevel) -> Self {
         Self { level, ..self }
+    }
+
+    /// For tests: takes small pairs the way of large ones, in many rounds and tasks. The results are the same.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_tiny_budget(self) -> Self {
+        Self { budget: Budget::TINY, ..self }
     }
 
     /// The scores of paired sites.
@@ -182,6 +190,3 @@ impl<S: Scoring> Aligner<S> {
 
 /// An item of a stream of pairs: the index of the first sequence, that of the second, the result.
 pub type Paired<T> = Result<(usize, usize, T), AlignError>;
-
-#[cfg(test)]
-mod tests;

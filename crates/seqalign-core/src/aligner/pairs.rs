@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::triangle::{pair_at, pair_count};
+
 /// The pairs to align, numbered from 0 in the order of the results.
 #[derive(Debug)]
 pub struct Pairs<'a, A, B = A> {
@@ -69,18 +71,19 @@ impl Order {
 
     /// The number of a row's first pair.
     pub(super) fn row_start(self, row: usize) -> u64 {
-        let (row, columns) = (row as u64, self.columns as u64);
-        row * columns - if self.triangle { row * (row + 1) / 2 } else { 0 }
+        match self.triangle {
+            true => pair_count(self.rows) - pair_count(self.rows - row),
+            false => row as u64 * self.columns as u64,
+        }
     }
 
     /// The row and column of a pair that exists.
     pub(super) fn locate(self, number: u64) -> (usize, usize) {
-        let (mut row, mut beyond) = (0, self.rows);
-        while beyond - row > 1 {
-            let middle = row.midpoint(beyond);
-            *(if self.row_start(middle) <= number { &mut row } else { &mut beyond }) = middle;
+        let columns = self.columns as u64;
+        match self.triangle {
+            true => pair_at(self.rows, number).expect("the pair exists"),
+            false => ((number / columns) as usize, (number % columns) as usize),
         }
-        (row, self.first_column(row) + (number - self.row_start(row)) as usize)
     }
 
     /// The pair after the given one.

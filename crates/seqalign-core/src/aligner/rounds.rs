@@ -9,15 +9,14 @@ use super::output::Output;
 use super::pairs::Order;
 use super::{AlignError, Aligner, Pairs, Total, check_alphabet};
 use crate::kernel::{Goal, Side, Table};
+use crate::triangle::pair_index;
 use crate::{Letter, Scoring, Site, Sites};
 
-/// The weight of a task: some tens of milliseconds, and a few megabytes. Unit tests get many tasks.
-const TASK_WEIGHT: u64 = if cfg!(test) { 1 << 22 } else { 1 << 31 };
 const TASKS_PER_THREAD: u64 = 16;
-/// A task is not made smaller than this just to share it out.
-const LEAST_TASK_WEIGHT: u64 = TASK_WEIGHT >> 6;
+/// A task is cut into at most so many, just to share it out.
+const MOST_SHARES: u64 = 64;
 /// The most that is done out of order, and so held back: a few seconds, and a few megabytes.
-const SORTED_WEIGHT: u64 = TASK_WEIGHT << 8;
+const SORTED_TASKS: u64 = 256;
 const SORTED_PAIRS: u64 = 1 << 20;
 /// Tasks are cut at multiples of the most lanes that a vector has.
 const LANES: usize = 64;
@@ -111,7 +110,8 @@ impl<'a, S: Scoring> Rounds<'a, S> {
         let mean_length =
             sequences.iter().map(|letters| letters.len()).sum::<usize>() / sequences.len();
         let small = pairs <= SORTED_PAIRS
-            && pairs.saturating_mul(weight(Goal::Score, mean_length, mean_length)) <= SORTED_WEIGHT;
+            && pairs.saturating_mul(weight(Goal::Score, mean_length, mean_length))
+                <= SORTED_TASKS * self.aligner.budget.task_weight;
         let ends = self.aligner.mode.free_ends();
         (pairs == self.order.row_start(sequences.len())
             && small
@@ -140,11 +140,12 @@ impl<'a, S: Scoring> Rounds<'a, S> {
         pending: &Range<u64>,
     ) -> Result<Vec<Vec<O::Value>>, AlignError> {
         let (a, b, threads) = (&self.a, &self.b, rayon::current_num_threads() as u64);
+        let task_weight = self.aligner.budget.task_weight;
         let plan = |limit: u64| {
             let (mut tasks, mut sum) = (Vec::new(), 0);
             let ((mut row, mut column), mut left) =
                 (self.order.locate(pending.start), length(pending));
-            while left > 0 && sum < TASK_WEIGHT * TASKS_PER_THREAD * threads {
+            while left > 0 && sum < task_weight * TASKS_PER_THREAD * threads {
                 let weights =
                     b[column..].iter().take(left).map(|b| weight(O::GOAL, a[row].len(), b.len()));
                 let (count, weight) = cut(weights, limit);
@@ -154,9 +155,9 @@ impl<'a, S: Scoring> Rounds<'a, S> {
             }
             (tasks, sum)
         };
-        let (mut tasks, sum) = plan(TASK_WEIGHT);
+        let (mut tasks, sum) = plan(task_weight);
         if threads > 1 && (tasks.len() as u64) < 4 * threads {
-            tasks = plan(LEAST_TASK_WEIGHT.max(sum / (4 * threads))).0;
+            tasks = plan((task_weight / MOST_SHARES).max(sum / (4 * threads))).0;
         }
         tasks
             .into_par_iter()
@@ -175,9 +176,10 @@ impl<'a, S: Scoring> Rounds<'a, S> {
         let rows = &self.a[first_row..=self.order.locate(pending.end - 1).0];
         let mean_length = b.iter().map(|b| b.len()).sum::<usize>() / b.len();
         let weights = rows.iter().map(|a| weight(O::GOAL, a.len(), mean_length));
+        let task_weight = aligner.budget.task_weight;
         let most_blocks = (threads * TASKS_PER_THREAD as usize).div_ceil(b.len());
-        let (count, sum) = cut(weights, TASK_WEIGHT * most_blocks as u64);
-        let blocks = threads.div_ceil(b.len()).max(sum.div_ceil(TASK_WEIGHT) as usize);
+        let (count, sum) = cut(weights, task_weight * most_blocks as u64);
+        let blocks = threads.div_ceil(b.len()).max(sum.div_ceil(task_weight) as usize);
 
         let ends = aligner.mode.free_ends().swapped();
         let solve = |rows: &[&[S::A]]| {
@@ -224,7 +226,7 @@ impl<'a, S: Scoring> Rounds<'a, S> {
             for (rank, values) in (first..).zip(solved) {
                 for (&other, value) in ranked[rank + 1..].iter().zip(values) {
                     let (row, column) = (other.min(ranked[rank]), other.max(ranked[rank]));
-                    results[self.order.row_start(row) as usize + column - row - 1] = Some(value);
+                    results[pair_index(sorted.len(), row, column)] = Some(value);
                 }
             }
         }

@@ -9,9 +9,6 @@ use crate::kernel::{FreeEnds, Grid, Number, Outcome, Settings, Side, Table, Targ
 use crate::score::Represented;
 use crate::{Alphabet, Letter, Scoring, Site, Sites};
 
-/// Scores that go by both positions are kept up to this many, and otherwise computed again.
-const MOST_KEPT_SCORES: usize = if cfg!(test) { 1 << 10 } else { 1 << 21 };
-
 /// Checks that the letters, if the sites are letters, are of the `expected` alphabet.
 pub(crate) fn check_alphabet<T: Site>(
     expected: Option<&Alphabet>,
@@ -99,7 +96,7 @@ impl<S: Scoring> Aligner<S> {
     }
 
     fn settings<O: Output<S::Score>>(&self, ends: FreeEnds) -> Settings {
-        Settings { ends, goal: O::GOAL, level: self.level }
+        Settings { ends, goal: O::GOAL, level: self.level, budget: self.budget }
     }
 
     fn finish<O: Output<S::Score>>(
@@ -126,7 +123,7 @@ impl<S: Scoring> Aligner<S> {
             return solve(Grid { a, b: Side::of(b), table: &table, on_demand: None });
         }
 
-        let keep = a.len().saturating_mul(b.len()) <= MOST_KEPT_SCORES;
+        let keep = a.len().saturating_mul(b.len()) <= self.budget.kept_scores;
         let table = self.survey((a, b), keep, |a, b| self.scoring.score(a, b))?;
         let column = |position: usize, rows: Range<usize>, scores: &mut [Total<S>]| {
             for (score, a) in scores.iter_mut().zip(&a[rows]) {

@@ -102,13 +102,6 @@ proptest! {
         prop_assert!((found.score() - rescore(&matrix, &gaps, &found, a, b)).abs() < 1e-10);
     }
 
-    #[test]
-    fn affine_costs_give_the_vector_kernels_alignment((a, b) in pair(), mode in mode(), open in 0_i64..6, each in 0_i64..3) {
-        let matrix = matrix(2, -3);
-        let affine = Aligner::new(&matrix, GapCost::open_plus_each(open, each).unwrap(), mode);
-        let concave = ConcaveAligner::new(&matrix, |length| open + each * length as i64, mode);
-        prop_assert_eq!(concave.align_many(&a, &[&b, &a]), affine.align_many(&a, &[&b, &a]));
-    }
 }
 
 #[test]

@@ -210,7 +210,7 @@ impl SequenceFile {
         self.check_names()?;
         self.check_letters(alphabet, b"?")?;
         let rows = self.entries.into_iter().map(|entry| (entry.name, entry.header, entry.text));
-        Ok(MultipleAlignment::with_headers(alphabet, rows)?)
+        Ok(MultipleAlignment::from_headers(alphabet, rows)?)
     }
 
     /// The records in order, without gaps. Fails at the first letter that `alphabet` lacks.

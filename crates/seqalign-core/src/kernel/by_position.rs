@@ -12,7 +12,7 @@ use super::grid::ScoreColumn;
 use super::pair::Pair;
 use super::recurrence::{Across, Border, Down, GapTerms, Mask, Recurrence};
 use super::trace::{FLAGS, GLOBAL_FLAGS};
-use super::{FreeEnds, Grid, Outcome, Side, SimdLevel, Table};
+use super::{Budget, FreeEnds, Grid, Outcome, Side, SimdLevel, Table};
 use crate::GapProfile;
 
 /// With more, the terms of a strip's columns would not stay in registers.
@@ -20,6 +20,7 @@ const VECTORS: usize = 2;
 /// Idle lanes read this far beyond the ends of a sequence.
 const MARGIN: usize = 16 * VECTORS + VECTORS;
 const TERMS: usize = 5;
+const BUDGET: &Budget = if cfg!(test) { Budget::TINY } else { Budget::USUAL };
 /// What a pair scores in place of NaN or anything greater. No sum of these overflows.
 const ABSURD: f32 = 1e30;
 
@@ -48,7 +49,7 @@ pub(crate) fn solve(
     let recurrence = ByPosition { rows: rows.view(), columns: columns.view() };
     let ends = FreeEnds { a: false, b: false, local: false };
     let mut outcome = dispatch!(level.0, simd => {
-        Pair::<_, _, VECTORS>::new(simd, recurrence, &grid, ends).solve_unbanded()
+        Pair::<_, _, VECTORS>::new(simd, recurrence, &grid, ends).solve_unbanded(BUDGET)
     })?;
     let runs = &mut outcome.path.runs;
     runs[0].length -= 1;

@@ -8,22 +8,16 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::Path;
 use super::band::Band;
 use super::ends::End;
 use super::pair::Pair;
 use super::recurrence::{Recurrence, Total};
 use super::strip::{Front, Seam, Strip, Sweeper};
 use super::trace::{Flag, Trace, Walk};
+use super::{Budget, Path};
 
 /// Steps between saved fronts.
 const STRETCH: usize = 256;
-/// What one round of checkpoints may take, unless that is less than `FEWEST` of them. Unit tests
-/// get little, so that small pairs need several rounds.
-const BUDGET_BYTES: usize = if cfg!(test) { 1 << 12 } else { 16 << 20 };
-const FEWEST: usize = if cfg!(test) { 2 } else { 6 };
-/// A grid whose whole trace is no larger is traced at once.
-const WHOLE_TRACE_BYTES: usize = BUDGET_BYTES / 64;
 
 /// What is kept of the sweep of a strip.
 pub(super) enum Memo<S: Simd, R: Recurrence, const VECTORS: usize> {
@@ -74,13 +68,16 @@ pub(super) struct Checkpoints<S: Simd, R: Recurrence, const VECTORS: usize> {
 }
 
 impl<S: Simd, R: Recurrence, const VECTORS: usize> Checkpoints<S, R, VECTORS> {
-    pub(super) fn plan(pair: &Pair<S, R, VECTORS>, band: Band) -> Self {
+    pub(super) fn plan(pair: &Pair<S, R, VECTORS>, band: Band, budget: &Budget) -> Self {
         let strips = pair.strips();
         let steps = (0..strips).map(|index| pair.strip(band, index).steps()).max().unwrap_or(0);
         let bytes = 2 * steps * size_of::<R::Lane>()
             + steps.div_ceil(STRETCH) * size_of::<Front<S, R, VECTORS>>();
-        let whole = strips * steps * VECTORS * Trace::<S, R>::VECTOR_BYTES <= WHOLE_TRACE_BYTES;
-        let capacity = if whole { strips } else { FEWEST.max(BUDGET_BYTES / bytes) };
+        let whole_bytes = strips * steps * VECTORS * Trace::<S, R>::VECTOR_BYTES;
+        // A grid this small is traced at once.
+        let whole = whole_bytes <= budget.checkpoint_bytes / 64;
+        let most = budget.fewest_checkpoints.max(budget.checkpoint_bytes / bytes);
+        let capacity = if whole { strips } else { most };
         Self { band, saved: Vec::new(), capacity, stride: strips.div_ceil(capacity), whole }
     }
 

@@ -18,8 +18,6 @@ use crate::Letter;
 const LONG: usize = 5000;
 /// A longer query's column of vectors would fall out of the caches.
 const LONGEST_QUERY: usize = 1 << 16;
-/// The most that one batch may take, for its letters and again for its traceback.
-const BATCH_BYTES: usize = if cfg!(test) { 1 << 18 } else { 32 << 20 };
 /// Pairs with fewer cells in all are not worth waking other threads for.
 const PARALLEL_CELLS: usize = 1 << 22;
 
@@ -105,10 +103,11 @@ fn run_batches<S: Simd, R: Recurrence>(
     }
     let (rows, lanes) = (targets.a.len(), Batch::<S, R>::LANES);
     let lengths: Vec<_> = waiting.iter().map(|&target| targets.sequences[target].len()).collect();
-    let most_columns = Batch::<S, R>::most_columns(BATCH_BYTES);
+    let batch_bytes = settings.budget.batch_bytes;
+    let most_columns = Batch::<S, R>::most_columns(batch_bytes);
     let too_long = lengths.partition_point(|&length| {
         length > most_columns
-            || (settings.goal == Goal::Path && Lattice::<S, R>::bytes(rows, length) > BATCH_BYTES)
+            || (settings.goal == Goal::Path && Lattice::<S, R>::bytes(rows, length) > batch_bytes)
     });
     let first = too_long + outliers(rows, &lengths[too_long..], lanes);
     if first < waiting.len() {

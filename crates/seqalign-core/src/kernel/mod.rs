@@ -11,6 +11,7 @@
 mod band;
 mod batch;
 mod block;
+mod budget;
 pub(crate) mod by_position;
 mod checkpoints;
 mod ends;
@@ -31,6 +32,7 @@ mod table;
 mod trace;
 mod wavefront;
 
+pub(crate) use budget::Budget;
 pub(crate) use ends::FreeEnds;
 pub(crate) use grid::{Grid, Side};
 pub use level::SimdLevel;
@@ -59,4 +61,5 @@ pub(crate) struct Settings {
     pub(crate) ends: FreeEnds,
     pub(crate) goal: Goal,
     pub(crate) level: SimdLevel,
+    pub(crate) budget: &'static Budget,
 }

@@ -10,7 +10,7 @@ use super::number::Lane;
 use super::recurrence::{Border, Recurrence, Total};
 use super::strip::{Front, Seam, Strip, Sweeper};
 use super::trace::Walk;
-use super::{Costs, FreeEnds, Goal, Grid, Number, Outcome, Path, Settings};
+use super::{Budget, Costs, FreeEnds, Goal, Grid, Number, Outcome, Path, Settings};
 
 /// A pair is short if one of its sequences has fewer sites.
 const SHORT: usize = 400;
@@ -59,8 +59,8 @@ impl<N: Number> Job<N> for PairJob<'_, N> {
         let (grid, settings) = (self.grid, self.settings);
         // A wider strip is faster once it is full, but takes longer to fill and to drain.
         self.outcome = dispatch!(settings.level.0, simd => match grid.a.len().min(grid.b.len()) {
-            ..SHORT => Pair::<_, R, 2>::new(simd, recurrence, grid, settings.ends).solve(settings.goal),
-            _ => Pair::<_, R, 4>::new(simd, recurrence, grid, settings.ends).solve(settings.goal),
+            ..SHORT => Pair::<_, R, 2>::new(simd, recurrence, grid, settings.ends).solve(settings),
+            _ => Pair::<_, R, 4>::new(simd, recurrence, grid, settings.ends).solve(settings),
         });
         self.outcome.is_some()
     }
@@ -89,9 +89,10 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Pair<'a, S, R, VECTORS> {
     }
 
     /// `None` if a score overflows.
-    fn solve(&mut self, goal: Goal) -> Option<Outcome<Total<R>>> {
+    fn solve(&mut self, Settings { goal, budget, .. }: Settings) -> Option<Outcome<Total<R>>> {
         let (end, checkpoints) = band::widen(self.grid, self.ends, Self::WIDTH, |band| {
-            let mut checkpoints = (goal == Goal::Path).then(|| Checkpoints::plan(self, band));
+            let mut checkpoints =
+                (goal == Goal::Path).then(|| Checkpoints::plan(self, band, budget));
             let end = self.find_end(band, checkpoints.as_mut())?;
             Some((end.score, (end, checkpoints)))
         })?;
@@ -101,9 +102,9 @@ impl<'a, S: Simd, R: Recurrence, const VECTORS: usize> Pair<'a, S, R, VECTORS> {
     }
 
     /// The best path of the whole grid, for a recurrence that has no bound to prove a band with.
-    pub(super) fn solve_unbanded(&mut self) -> Option<Outcome<Total<R>>> {
+    pub(super) fn solve_unbanded(&mut self, budget: &Budget) -> Option<Outcome<Total<R>>> {
         let band = Band::whole(self.grid.a.len(), self.grid.b.len());
-        let mut checkpoints = Checkpoints::plan(self, band);
+        let mut checkpoints = Checkpoints::plan(self, band, budget);
         let end = self.find_end(band, Some(&mut checkpoints))?;
         Some(Outcome { score: end.score, path: checkpoints.trace_back(self, end) })
     }

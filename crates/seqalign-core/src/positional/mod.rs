@@ -132,11 +132,12 @@ pub struct PositionalAligner {
 impl PositionalAligner {
     /// An aligner that uses the best instruction set of this CPU.
     pub fn new() -> Self {
-        Self::at_level(SimdLevel::best())
+        Self { level: SimdLevel::best() }
     }
 
-    /// An aligner that uses this instruction set, to test or to time it.
-    pub fn at_level(level: SimdLevel) -> Self {
+    /// The same aligner on another instruction set, to test or to time it.
+    #[must_use]
+    pub fn with_simd_level(self, level: SimdLevel) -> Self {
         Self { level }
     }
 

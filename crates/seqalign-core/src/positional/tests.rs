@@ -70,7 +70,7 @@ proptest! {
         let expected = oracle(&a, &b, &scores);
         for level in SimdLevel::supported() {
             let copy = |j: usize, rows: Range<usize>, out: &mut [f32]| out.copy_from_slice(&scores[j][rows]);
-            let (score, cigar) = PositionalAligner::at_level(level).align(&a, &b, copy).unwrap();
+            let (score, cigar) = PositionalAligner::new().with_simd_level(level).align(&a, &b, copy).unwrap();
             prop_assert_eq!(&(score, cigar.ops().collect()), &expected, "at {}", level);
         }
     }
@@ -81,8 +81,10 @@ fn unusable_numbers_are_refused() {
     let free = GapProfile::free(40).unwrap();
     for bad in [f32::NAN, f32::INFINITY] {
         for level in SimdLevel::supported() {
-            let outcome = PositionalAligner::at_level(level)
-                .align(&free, &free, |j, _, out| out.fill(if j == 33 { bad } else { 1.0 }));
+            let outcome =
+                PositionalAligner::new()
+                    .with_simd_level(level)
+                    .align(&free, &free, |j, _, out| out.fill(if j == 33 { bad } else { 1.0 }));
             assert_eq!(outcome, Err(AlignError::NotANumber));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::Matrix;
+use super::{Matrix, Scoring};
 use crate::io::{Lines, TextError};
 use crate::{Alphabet, Decimal, DecimalError, Letter};
 
@@ -52,6 +52,24 @@ impl Matrix {
     /// Reads a matrix as [`read`](Self::read) does, for a given alphabet.
     pub fn read_for(alphabet: &Alphabet, source: impl Read) -> Result<Self, MatrixError> {
         Table::read(source)?.into_matrix(alphabet)
+    }
+
+    /// The matrix in NCBI form, which [`read`](Self::read) reads back equal.
+    pub fn to_ncbi(&self) -> String {
+        let alphabet = self.alphabet();
+        let symbols = || alphabet.symbols().chars().map(String::from);
+        let mut lines = vec![[String::new()].into_iter().chain(symbols()).collect::<Vec<_>>()];
+        for (a, symbol) in alphabet.letters().zip(symbols()) {
+            let scores = alphabet.letters().map(|b| self.score(&a, &b).to_string());
+            lines.push([symbol].into_iter().chain(scores).collect());
+        }
+        let width = 1 + lines.iter().flatten().map(String::len).max().unwrap_or(0);
+        let text = |fields: &Vec<String>| {
+            let scores: String =
+                fields[1..].iter().map(|field| format!("{field:>width$}")).collect();
+            format!("{:1}{scores}\n", fields[0])
+        };
+        lines.iter().map(text).collect()
     }
 }
 

@@ -10,7 +10,8 @@ pub use pair::ReferencePair;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rayon::prelude::*;
-use seqalign_core::{Aligner, Alphabet, Letter, MultipleAlignment, Scoring};
+use seqalign_core::triangle::{pair_at, pair_count};
+use seqalign_core::{Aligner, Alphabet, DEFAULT_SEED, Letter, MultipleAlignment, Scoring};
 
 use crate::error::{MAX_PAIRS, Result, TuneError, check_alphabet, report};
 
@@ -39,7 +40,7 @@ pub struct Sampling {
 /// Every pair.
 impl Default for Sampling {
     fn default() -> Self {
-        Self { per_family: None, total: None, seed: 1 }
+        Self { per_family: None, total: None, seed: DEFAULT_SEED }
     }
 }
 
@@ -74,7 +75,7 @@ impl References {
             core_members(index, family)
         };
         let members: Vec<_> = families.iter().enumerate().map(members).collect::<Result<_>>()?;
-        let count = |rows: &Vec<_>| rows.len() * rows.len().saturating_sub(1) / 2;
+        let count = |rows: &Vec<_>| pair_count(rows.len()) as usize;
         let offered: Vec<_> = members
             .iter()
             .map(|rows| count(rows).min(sampling.per_family.unwrap_or(usize::MAX)))
@@ -92,7 +93,8 @@ impl References {
             end += offered;
             let chosen = choose(&mut random, count(rows), taken);
             pairs.extend(chosen.into_iter().filter_map(|index| {
-                ReferencePair::new(family, nth_pair(rows.len(), index).map(|row| rows[row].clone()))
+                let (a, b) = pair_at(rows.len(), index as u64)?;
+                ReferencePair::new(family, [a, b].map(|row| rows[row].clone()))
             }));
         }
         Self::of(pairs)
@@ -178,11 +180,4 @@ fn choose(random: &mut ChaCha8Rng, all: usize, count: usize) -> Vec<usize> {
     let mut chosen = rand::seq::index::sample(random, all, count).into_vec();
     chosen.sort_unstable();
     chosen
-}
-
-/// The pair at an index in (0, 1), (0, 2), … (1, 2), ….
-fn nth_pair(rows: usize, index: usize) -> [usize; 2] {
-    let from_end = rows * (rows - 1) / 2 - 1 - index;
-    let later_rows = (8 * from_end + 1).isqrt().div_ceil(2);
-    [rows - 1 - later_rows, rows - 1 - (from_end - later_rows * (later_rows - 1) / 2)]
 }

@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use exact::Measured;
 pub use landscape::{Landscape, Tile};
 use lines::Climber;
-use seqalign_core::Decimal;
+use seqalign_core::{DEFAULT_SEED, Decimal};
 
 use crate::error::{Progress, Result, check_alphabet, part_of, report};
 use crate::geometry::Slice;
@@ -49,7 +49,7 @@ pub struct Trained {
 
 impl Default for Trainer {
     fn default() -> Self {
-        Self { restarts: 4, seed: 1 }
+        Self { restarts: 4, seed: DEFAULT_SEED }
     }
 }
 
@@ -59,7 +59,7 @@ impl Trainer {
         Self { restarts, ..self }
     }
 
-    /// Another seed than 1, for line searches.
+    /// Another seed, for line searches.
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }

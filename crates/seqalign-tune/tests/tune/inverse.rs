@@ -6,7 +6,7 @@ use rand::rngs::ChaCha8Rng;
 use seqalign_core::{
     Aligner, Alphabet, Decimal, GapCost, Matrix, Mode, StandardMatrix, no_progress,
 };
-use seqalign_tune::{Inverse, Objective, References, matrix_text};
+use seqalign_tune::{Inverse, Objective, References};
 
 use crate::{gap_costs, pair, random_values, seeded, simulated_references, with_transitions};
 
@@ -121,6 +121,6 @@ fn a_whole_matrix_is_learned_within_ranges_that_exclude_the_usual_gap_costs() {
 fn a_matrix_reads_back_equal() {
     for standard in [StandardMatrix::Gonnet1992, StandardMatrix::Ednafull] {
         let matrix = standard.matrix().map(|score| score - crate::decimal("0.000001"));
-        assert_eq!(Matrix::read(matrix_text(&matrix).as_bytes()).unwrap(), matrix);
+        assert_eq!(Matrix::read(matrix.to_ncbi().as_bytes()).unwrap(), matrix);
     }
 }

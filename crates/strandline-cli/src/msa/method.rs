@@ -1,7 +1,7 @@
 //! The options that say how to align.
 
 use clap::{Args, ValueEnum};
-use strandline::msa::{GuideTree, MsaAligner, MsaError, MsaMode, Tar};
+use strandline::msa::{GuideTree, MsaAligner, MsaError, MsaMode, OtherStrand, Tar};
 use strandline::phylo::Tree;
 
 use crate::failure::Failure;
@@ -20,6 +20,9 @@ pub(super) struct MethodOptions {
     /// How to build the guide tree
     #[arg(long, value_name = "METHOD", default_value = "single", ignore_case = true)]
     guide_method: GuideMethod,
+    /// What to do with nucleotide sequences that are clearly on the other strand than most
+    #[arg(long, value_name = "ACTION", default_value = "refuse", ignore_case = true)]
+    other_strand: StrandAction,
     /// Leave each gap where it was first put
     #[arg(long, conflicts_with_all = ["tar_reach", "tar_trade"])]
     no_tar: bool,
@@ -51,6 +54,16 @@ enum GuideMethod {
     Nj,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum StrandAction {
+    /// Stop, and name one
+    Refuse,
+    /// Align their reverse complements
+    Reverse,
+    /// Align them as they are
+    Keep,
+}
+
 impl MethodOptions {
     pub(super) fn aligner(&self, needs_confidence: bool) -> Result<MsaAligner, Failure> {
         let mode = match (self.mode, needs_confidence) {
@@ -69,7 +82,13 @@ impl MethodOptions {
             (None, GuideMethod::Upgma) => GuideTree::Upgma,
             (None, GuideMethod::Nj) => GuideTree::Nj,
         };
+        let other_strand = match self.other_strand {
+            StrandAction::Refuse => OtherStrand::Refuse,
+            StrandAction::Reverse => OtherStrand::Reverse,
+            StrandAction::Keep => OtherStrand::Keep,
+        };
         Ok(MsaAligner::default()
+            .with_other_strand(other_strand)
             .with_mode(mode)
             .with_tar((!self.no_tar).then_some(tar))
             .with_guide(guide))
@@ -83,6 +102,9 @@ impl MethodOptions {
     pub(super) fn failure(&self, input: &str, error: MsaError) -> Failure {
         match (&self.guide_tree, &error) {
             (Some(tree), MsaError::Leaves(_) | MsaError::Names(_)) => Failure::about(tree, error),
+            (_, MsaError::OtherStrand { .. }) => {
+                Failure::about(input, format!("{error}; --other-strand reverse aligns those"))
+            }
             _ => Failure::about(input, error),
         }
     }

@@ -101,6 +101,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     let msa = options
         .align(&aligner.with_scoring(scoring), seqs, second.as_ref(), &alphabet)?
         .map_err(|error| options.method.failure(&label, error))?;
+    note_reversed(&msa);
     if options.polish {
         note(format_args!("gaps moved: {}", msa.floats.moves));
     } else if options.method.is_auto() && options.confidence.is_none() {
@@ -113,6 +114,15 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         options.confidence.as_ref().and(confidence.as_deref()).map(report::confidence_table);
     let svg = report::picture(options, &alignment, confidence.as_deref())?;
     outputs.finish(&alignment_text(&alignment, format)?, [newick, table, svg])
+}
+
+pub(crate) fn note_reversed(msa: &Msa) {
+    if let Some(&first) = msa.reversed.first() {
+        let (count, first) = (msa.reversed.len(), msa.alignment.rows()[first].name());
+        note(format_args!(
+            "took the reverse complement of {count} of the sequences, first {first:?}"
+        ));
+    }
 }
 
 impl Options {

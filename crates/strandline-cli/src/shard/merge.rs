@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
 use clap::Args;
-use strandline::align::{Name, Shard};
+use strandline::align::{Name, Shard, triangle};
 use strandline::models::Distances;
 use strandline::phylo::{SupportCounter, Tree};
 
@@ -108,16 +108,13 @@ fn in_order(paths: &[PathBuf]) -> Result<(Header, Vec<Part<'_>>), Failure> {
 }
 
 fn distances(parts: &[Part], rows: usize, has_variances: bool) -> Result<Distances, Failure> {
-    let (pairs, width) = (rows * rows.saturating_sub(1) / 2, if has_variances { 12 } else { 8 });
+    let (pairs, width) = (triangle::pair_count(rows), if has_variances { 12 } else { 8 });
     let (mut distances, mut variances) = (Vec::new(), Vec::new());
     for part in parts {
         let mut bytes = Vec::new();
         part.results()?.read_to_end(&mut bytes).map_err(|error| part.failure(error))?;
         let count = bytes.len() / width;
-        part.check_count(
-            if bytes.len() % width == 0 { count as u64 } else { u64::MAX },
-            pairs as u64,
-        )?;
+        part.check_count(if bytes.len() % width == 0 { count as u64 } else { u64::MAX }, pairs)?;
         let (own, spreads) = bytes.split_at(8 * count);
         distances.extend(own.as_chunks().0.iter().copied().map(f64::from_le_bytes));
         variances.extend(spreads.as_chunks().0.iter().copied().map(f32::from_le_bytes));

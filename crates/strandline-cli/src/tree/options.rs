@@ -3,20 +3,21 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use strandline::align::{Alphabet, MultipleAlignment, Name, Shard};
-use strandline::msa::{MsaAligner, are_in_register};
-use strandline::phylo::{Bootstrap, DEFAULT_SEED, NegativeLengths, Support, Tree, TreeMethod};
+use strandline::align::{Alphabet, DEFAULT_SEED, MultipleAlignment, Name, Shard};
+use strandline::msa::{MsaAligner, OtherStrand, are_in_register};
+use strandline::phylo::{Bootstrap, NegativeLengths, Support, Tree, TreeMethod};
 
 use crate::failure::Failure;
 use crate::input::{Sequences, Source};
 use crate::model::ModelOptions;
+use crate::msa::note_reversed;
 use crate::terminal::{Progress, note};
 
 /// Build a tree from sequences, aligned or not, or from distances, and write it as Newick.
 #[derive(Args)]
 pub(crate) struct Options {
     /// FASTA, Clustal, PHYLIP or Stockholm, plain or gzipped; - is standard input. Sequences that
-    /// are not aligned are aligned first, as `msa` does by default
+    /// are not aligned are aligned first, as `msa --other-strand reverse` does
     #[arg(value_parser = Source::parser())]
     pub(super) input: Source,
     /// INPUT is a PHYLIP matrix of distances
@@ -185,8 +186,9 @@ impl Options {
             }
         };
         self.outgroup(&records.iter().map(|record| record.name.clone()).collect::<Vec<_>>())?;
-        let msa = MsaAligner::default().align(&records, Progress::new("steps").callback());
-        Ok(msa.map_err(|error| self.failure(error))?.alignment)
+        let aligner = MsaAligner::default().with_other_strand(OtherStrand::Reverse);
+        let msa = aligner.align(&records, Progress::new("steps").callback());
+        Ok(msa.inspect(note_reversed).map_err(|error| self.failure(error))?.alignment)
     }
 
     pub(super) fn root(&self, tree: Tree, outgroup: &[Name]) -> Result<Tree, Failure> {

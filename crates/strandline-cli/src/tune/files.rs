@@ -6,9 +6,7 @@ use std::path::Path;
 use strandline::align::io::SequenceFile;
 use strandline::align::{Aligner, Decimal, no_progress};
 use strandline::plot::LandscapePlot;
-use strandline::tune::{
-    Landscape, Objective, Parameter, ReferencePair, References, TuneError, matrix_text,
-};
+use strandline::tune::{Landscape, Objective, Parameter, ReferencePair, References, TuneError};
 
 use super::subject::Subject;
 use crate::failure::Failure;
@@ -31,7 +29,7 @@ pub(super) fn check_replaceable(path: &Path) -> Result<(), Failure> {
 
 pub(super) fn matrix(sink: &mut dyn Write, aligner: &Aligner) -> io::Result<()> {
     writeln!(sink, "# Learned for global alignment in which {}", aligner.gaps())?;
-    sink.write_all(matrix_text(aligner.scoring()).as_bytes())
+    sink.write_all(aligner.scoring().to_ncbi().as_bytes())
 }
 
 /// The first three fields of a table's row.

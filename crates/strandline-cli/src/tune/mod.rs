@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args};
-use strandline::align::{Aligner, Alphabet, Decimal};
+use strandline::align::{Aligner, Alphabet, Decimal, triangle};
 use strandline::tune::{
     CrossValidation, Inverse, Learner, MAX_PAIRS, Objective, References, Sampling, Trainer,
     TuneError, Validated,
@@ -146,8 +146,9 @@ impl Options {
         let references =
             References::sampled(&families, sampling).map_err(|error| self.failure(error))?;
 
-        let pairs_of =
-            |rows: usize| (rows * (rows - 1) / 2).min(self.per_family.unwrap_or(usize::MAX));
+        let pairs_of = |rows: usize| {
+            (triangle::pair_count(rows) as usize).min(self.per_family.unwrap_or(usize::MAX))
+        };
         let offered: usize = families.iter().map(|family| pairs_of(family.rows().len())).sum();
         let (used, sampled) = (references.pairs().len(), offered.min(total));
         if sampled < offered {

@@ -97,3 +97,17 @@ fn faults_name_their_cause() {
     }
     assert_eq!(folder.file_count(), 5);
 }
+
+#[test]
+fn a_sequence_on_the_other_strand_is_refused_by_msa_and_reversed_by_tree() {
+    let other_z = ">Z\nATGGCACAAATATCGGAAGCGATCACGGATCGGCACTACAA\n";
+    let folder =
+        Folder::with(&[("mixed.fa", &[X, Y, other_z].concat()), ("trio.fa", &[X, Y, Z].concat())]);
+    folder.assert_refused(
+        "msa mixed.fa",
+        1,
+        "first \"Z\", match the others only as reverse complements",
+    );
+    assert_eq!(folder.output("msa mixed.fa --other-strand reverse"), folder.output("msa trio.fa"));
+    assert_eq!(folder.output("tree mixed.fa"), folder.output("tree trio.fa"));
+}

@@ -12,6 +12,7 @@ use std::ops::ControlFlow;
 
 use fearless_simd::Level;
 use mutation_models::ContextRates;
+use seqalign_core::Cancelled;
 
 use self::climb::{Climb, Summit};
 pub use self::options::{ContextModel, ContextPrior};
@@ -24,7 +25,7 @@ use super::family::ContextMethod;
 use super::grid::Grid;
 use super::hmm::PhyloHmm;
 use super::pairs::{Pairs, pair_patterns};
-use crate::{AlignedBlocks, Cancelled, Tree};
+use crate::{AlignedBlocks, Tree};
 
 const USUAL_ROUNDS: u64 = 50;
 
@@ -145,14 +146,14 @@ impl ContextFit {
         blocks: &AlignedBlocks,
         progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<FittedContext> {
-        let ContextPrior { spread, pseudocount } = self.prior;
-        if !((0.01..).contains(&spread) && (0.0..=1e100).contains(&pseudocount)) {
+        let ContextPrior { spread, cpg_spread, pseudocount } = self.prior;
+        if !(spread >= 0.01 && cpg_spread >= 0.01 && (0.0..=1e100).contains(&pseudocount)) {
             return Err(ContextError::BadPrior);
         }
         let grid = Grid::new(tree, blocks)?;
         let mut family = self.method.start(&grid, Level::new())?;
         let start = Start::new(tree, blocks, &grid, &mut |_, _| progress(0, USUAL_ROUNDS))?;
-        let (space, coordinates) = &RateSpace::new(&self.model, &start, spread)?;
+        let (space, coordinates) = &RateSpace::new(&self.model, &start, self.prior)?;
         let mut rounds = 0;
         let watch = &mut || {
             rounds += 1;

@@ -5,10 +5,10 @@ use std::convert::Infallible;
 use mutation_models::optimise::lbfgs;
 use mutation_models::{ContextRates, ContextTable, opposite_pair};
 
-use super::ContextModel;
 use super::reading::Reading;
 use super::slopes::Slopes;
 use super::start::Start;
+use super::{ContextModel, ContextPrior};
 use crate::context::error::{ContextError, Result};
 use crate::context::hmm::{LEAST_LENGTH, unit_length};
 
@@ -21,6 +21,7 @@ const MOST_UNEVEN: f64 = 1e6;
 const USUAL_LOG_RATE: f64 = -1.3;
 /// A tight prior on the contexts must not also make all changes alike.
 const LEAST_SPREAD_OF_MEANS: f64 = 3.0;
+const CG: (usize, usize) = (1, 2);
 const CG_TO_CA: (usize, usize, usize) = (1, 2, 0);
 
 /// Each change of a pair's right base, as (left, from, to). Those of one from and to come in a row.
@@ -38,8 +39,8 @@ pub(super) struct RateSpace {
     length_places: Vec<(usize, f64)>,
     /// Given rates may be at any scale, and the lengths make up for it.
     unit: f64,
-    /// That of the prior on the logarithms of the rates.
-    precision: f64,
+    /// For each of the [`changes`], that of the prior on the logarithm of its rate.
+    precisions: Vec<f64>,
 }
 
 impl RateSpace {
@@ -47,7 +48,7 @@ impl RateSpace {
     pub(super) fn new(
         model: &ContextModel,
         start: &Start,
-        spread: f64,
+        prior: ContextPrior,
     ) -> Result<(Self, Vec<f64>)> {
         let (given, rate_places): (_, Vec<_>) = match model {
             ContextModel::Given(rates) => (rates, Vec::new()),
@@ -72,8 +73,10 @@ impl RateSpace {
             shares.iter().for_each(|&(branch, share)| length_places[branch] = (at.len(), share));
             at.push((length / (LONGEST - length)).ln());
         }
-        let precision = spread.powi(-2);
-        Ok((Self { given: given.clone(), rate_places, length_places, unit, precision }, at))
+        let spread =
+            |(left, from, _)| if (left, from) == CG { prior.cpg_spread } else { prior.spread };
+        let precisions = changes().map(|change| spread(change).powi(-2)).collect();
+        Ok((Self { given: given.clone(), rate_places, length_places, unit, precisions }, at))
     }
 
     pub(super) fn rates(&self, at: &[f64]) -> Result<ContextRates> {
@@ -109,16 +112,21 @@ impl RateSpace {
         self.add_prior(at, &mut vec![0.0; at.len()])
     }
 
-    /// A change's four rates lie about their mean, and that about the usual rate.
+    /// A change's four rates lie about their mean, in which each weighs by its precision, and that about the usual rate.
     fn add_prior(&self, at: &[f64], gradient: &mut [f64]) -> f64 {
-        let (mut value, mean_precision) = (0.0, self.precision.min(LEAST_SPREAD_OF_MEANS.powi(-2)));
-        for places in self.rate_places.chunks(4) {
-            let mean = places.iter().map(|&place| at[place]).sum::<f64>() / 4.0;
-            value -= mean_precision * (mean - USUAL_LOG_RATE).powi(2) / 2.0;
-            for &place in places {
-                value -= self.precision * (at[place] - mean).powi(2) / 2.0;
-                gradient[place] -= self.precision * (at[place] - mean)
-                    + mean_precision * (mean - USUAL_LOG_RATE) / 4.0;
+        let mut value = 0.0;
+        for (places, precisions) in self.rate_places.chunks(4).zip(self.precisions.chunks(4)) {
+            let (contexts, total) = (places.iter().zip(precisions), precisions.iter().sum::<f64>());
+            if total == 0.0 {
+                continue;
+            }
+            let mean =
+                contexts.clone().map(|(&place, weight)| weight * at[place]).sum::<f64>() / total;
+            let pull = (total / 4.0).min(LEAST_SPREAD_OF_MEANS.powi(-2)) * (mean - USUAL_LOG_RATE);
+            value -= pull * (mean - USUAL_LOG_RATE) / 2.0;
+            for (&place, precision) in contexts {
+                value -= precision * (at[place] - mean).powi(2) / 2.0;
+                gradient[place] -= precision * (at[place] - mean + pull / total);
             }
         }
         value

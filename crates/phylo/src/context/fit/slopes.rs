@@ -9,6 +9,7 @@ use std::array::from_fn;
 use mutation_models::{ContextRates, ContextTable, PairMatrix};
 
 use super::reading::Reading;
+use crate::likelihood::process::transposed;
 
 /// A branch that expects more is halved.
 const MOST_PROPOSALS: f64 = 32.0;
@@ -92,10 +93,6 @@ fn product(left: &PairMatrix, right: &PairMatrix) -> PairMatrix {
         let terms = weights.iter().zip(right).filter(|(weight, _)| **weight != 0.0);
         terms.fold([0.0; 16], |sums, (weight, row)| from_fn(|to| sums[to] + weight * row[to]))
     })
-}
-
-fn transposed(matrix: &PairMatrix) -> PairMatrix {
-    from_fn(|row| from_fn(|column| matrix[column][row]))
 }
 
 fn add_multiple(sums: &mut PairMatrix, factor: f64, terms: &PairMatrix) {

@@ -11,11 +11,12 @@ mod ultrametric;
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
+use seqalign_core::Cancelled;
+use seqalign_core::triangle::pair_count;
 
 use self::neighbours::Weighting;
 use self::triangle::Triangle;
 use self::ultrametric::Linkage;
-use crate::matrix::pair_count;
 use crate::{DistanceMatrix, Tree};
 
 /// Criteria that differ by less than this share of their scale differ only by rounding, and tie.
@@ -65,11 +66,6 @@ pub enum NegativeLengths {
     /// It keeps the raw estimate.
     Keep,
 }
-
-/// The progress callback asked to stop.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("cancelled")]
-pub struct Cancelled;
 
 /// Builds the tree of a matrix, exactly, and on typical data in little more than O(n²) time.
 ///

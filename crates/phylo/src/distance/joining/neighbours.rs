@@ -6,11 +6,12 @@
 //! no matrix of their own.
 
 use fearless_simd::dispatch;
+use seqalign_core::Cancelled;
 
 use super::bounds::{Bounds, EMPTY};
 use super::forest::Forest;
 use super::triangle::{Changes, Triangle};
-use super::{Cancelled, Report, TIE};
+use super::{Report, TIE};
 
 /// The joins from one move of the lagging bounds to the next.
 const STRIDE: usize = 16;

@@ -1,9 +1,9 @@
 //! The distances between the clusters that are left.
 
 use fearless_simd::{Level, dispatch};
+use seqalign_core::triangle::{pair_count, pair_index, row_range};
 
 use crate::distance::scan;
-use crate::matrix::{pair_count, pair_index, row_range};
 
 /// A condensed matrix with a slot for each cluster, in the order of their leaders.
 ///

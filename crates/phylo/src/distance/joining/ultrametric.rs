@@ -1,13 +1,15 @@
 //! Average, complete and single linkage, as trees whose leaves are level.
 
+use seqalign_core::Cancelled;
+use seqalign_core::triangle::pair_count;
+
 use super::bounds::Bounds;
 use super::forest::Forest;
 use super::mutual::mutual_pairs;
 use super::triangle::{Changes, Triangle};
-use super::{Cancelled, Report, TIE};
+use super::{Report, TIE};
 use crate::Subtree;
 use crate::linkage::single_linkage_by_later_items;
-use crate::matrix::pair_count;
 
 #[derive(Clone, Copy)]
 pub(super) enum Linkage {

@@ -8,12 +8,13 @@ mod solver;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use seqalign_core::Name;
+use seqalign_core::triangle::{pair_index, row_range};
+use seqalign_core::{Cancelled, Name};
 
 use self::branches::Branches;
 use self::equations::Equations;
-use crate::matrix::{first_rejected, pair_index, row_range};
-use crate::{Cancelled, DistanceMatrix, LeafError, NameMismatch, NegativeLengths, Tree};
+use crate::matrix::first_rejected;
+use crate::{DistanceMatrix, LeafError, NameMismatch, NegativeLengths, Tree};
 
 /// No pair weighs less than this share of the heaviest, so that rounding cannot swamp it.
 const LIGHTEST: f64 = 1e-10;

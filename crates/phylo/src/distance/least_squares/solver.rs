@@ -2,10 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use seqalign_core::Cancelled;
+
 use super::LeastSquaresError;
 use super::equations::Equations;
 use super::preconditioner::Preconditioner;
-use crate::{Cancelled, NegativeLengths};
+use crate::NegativeLengths;
 
 /// In units of the largest distance. Rough fits find nearly all the zeros, in few steps.
 const PRECISIONS: [f64; 3] = [1e-6, 1e-9, 1e-14];

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use seqalign_core::Name;
+use seqalign_core::triangle::pair_index;
 
 use super::error::{PhylipError, PhylipRowError};
 use super::names::STRICT_WIDTH;
 use super::row::Row;
 use crate::distance::matrix::first_out_of_range;
-use crate::matrix::pair_index;
 use crate::{DistanceMatrix, DistanceMatrixError};
 
 #[derive(Clone, Copy, PartialEq)]

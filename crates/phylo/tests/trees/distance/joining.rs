@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 
 use phylo::TreeMethod::{Bionj, Complete, Nj, Single, Upgma};
-use phylo::{Cancelled, DistanceMatrix, NegativeLengths, Tree, TreeMethod, distance_tree};
+use phylo::{DistanceMatrix, NegativeLengths, Tree, TreeMethod, distance_tree};
 use proptest::prelude::*;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use seqalign_core::no_progress;
+use seqalign_core::{Cancelled, no_progress};
 
 use super::inputs::*;
 use super::oracle;

@@ -1,23 +1,23 @@
 //! TKF91 on a tree, by the one-state recursion of Lunter, Miklós, Song and Hein (2003).
 
 mod columns;
+mod fit;
 mod lattice;
 mod prefixes;
 mod problem;
 
 use std::ops::ControlFlow;
 
+pub use fit::Tkf91TreeFit;
 use mutation_models::Model;
 use phylo::{Node, Tree};
 use problem::{Problem, Projection};
-use seqalign_core::{Name, Record, SimdLevel, Strand};
+use seqalign_core::{Name, Progress, Record, SimdLevel, Strand};
 
-use super::search::{STARTS, Space};
-use super::{Fitted, Parameters, check_reversible};
+use super::{Parameters, check_reversible};
 use crate::error::{PpvError, Result, check_range};
 use crate::odds::Odds;
 use crate::picture::{Painter, Panel, Picture, Resolution};
-use crate::progress::Progress;
 use crate::sweep::Tile;
 
 /// The most letters in a sequence on a tree.
@@ -101,36 +101,6 @@ impl Tkf91Tree {
     ) -> Result<f64> {
         let problem = Problem::new(self, records)?;
         problem.ln_joint(self, &mut Progress::new(problem.lattice.cells, &mut progress))
-    }
-
-    /// Fits whichever of lambda and mu is not given, with the tree fixed. The likelihood is `ln_joint`.
-    pub fn fit(
-        model: &Model,
-        tree: &Tree,
-        (lambda, mu): (Option<f64>, Option<f64>),
-        band: Option<usize>,
-        records: &[Record],
-        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
-    ) -> Result<Fitted<Self, f64>> {
-        let letters: usize = records.iter().map(|record| record.sequence.len()).sum();
-        let known = Parameters { lambda, mu, time: Some(1.0) };
-        let mut space = Space::new(known, STARTS[0], letters as f64 / records.len().max(1) as f64)?;
-        let at = |Parameters { lambda, mu, .. }| {
-            Ok(Self { band, ..Self::new(model, tree, lambda, mu)? })
-        };
-        let problem = Problem::new(&at(space.parameters())?, records)?;
-        let height = |parameters| {
-            let ln_joint =
-                at(parameters).and_then(|tkf| problem.ln_joint(&tkf, &mut Progress::default()));
-            ln_joint.unwrap_or(f64::NEG_INFINITY)
-        };
-        let progress = &mut Progress::new(problem.lattice.cells, &mut progress);
-        if !space.point.is_empty() {
-            space.climb(height, progress)?;
-        }
-        let tkf = at(space.parameters())?;
-        let likelihood = problem.ln_joint(&tkf, progress)?;
-        Ok(space.result(tkf, likelihood, height))
     }
 
     /// For every two records, the chance that two positions share a column that is homologous in all.

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
+use seqalign_core::Progress;
 
 use super::lattice::{Axis, Lattice, Place};
 use crate::error::Result;
-use crate::progress::Progress;
 use crate::wide::{Wide, power_of_two};
 
 /// A step goes back by one wave for each axis but the last.

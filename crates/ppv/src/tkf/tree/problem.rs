@@ -1,14 +1,13 @@
 //! Sequences on a tree, ready to be summed over.
 
 use phylo::NameMismatch;
-use seqalign_core::Record;
+use seqalign_core::{Progress, Record};
 
 use super::columns::{Histories, weights};
 use super::lattice::{Axis, Lattice, Place};
 use super::prefixes::{Line, Recursion};
 use super::{MAX_TREE_LENGTH, Tkf91Tree};
 use crate::error::{Result, check_sequence, check_size};
-use crate::progress::Progress;
 use crate::tkf::Branch;
 use crate::wide::Wide;
 

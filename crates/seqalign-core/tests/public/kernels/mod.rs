@@ -1,7 +1,6 @@
 //! Every kernel, in every mode and at every level, against the oracle: the same score and path.
 //!
-//! These are unit tests because budgets are tiny under `cfg(test)`, so that small cases need rounds
-//! of checkpoints, scores on demand and many tasks.
+//! Budgets are tiny, so that small cases need rounds of checkpoints, scores on demand and many tasks.
 
 mod oracle;
 
@@ -13,8 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-
-use crate::*;
+use seqalign_core::*;
 
 fn config(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
@@ -129,7 +127,7 @@ fn check<S: Scoring>(
         let score = |i: usize, j: usize| scoring.score(&a[i], &b[j]);
         let plain = Plain { lengths: (a.len(), b.len()), score: &score, gaps, mode };
         let (score, columns) = plain.align();
-        let found = Aligner::new(&scoring, gaps, mode).align(a, b).unwrap();
+        let found = Aligner::new(&scoring, gaps, mode).with_tiny_budget().align(a, b).unwrap();
         assert_eq!(found.score(), score, "{mode} {gaps:?}");
         assert_eq!(found.columns().collect::<Vec<_>>(), columns, "{mode} {gaps:?} {found:?}");
         assert_eq!(plain.rescore(&found), score);
@@ -137,7 +135,7 @@ fn check<S: Scoring>(
     }
     let scores: Vec<_> = expected.iter().map(Alignment::score).collect();
     for level in SimdLevel::supported() {
-        let aligner = Aligner::new(&scoring, gaps, mode).with_simd_level(level);
+        let aligner = Aligner::new(&scoring, gaps, mode).with_tiny_budget().with_simd_level(level);
         let found = aligner.score_pairs(Pairs::between(a, b), no_progress).unwrap();
         assert_eq!(
             found.map(|pair| pair.unwrap().2).collect::<Vec<_>>(),
@@ -229,7 +227,8 @@ fn a_near_tie_does_not_pass_for_proof() {
     let dna = Alphabet::dna();
     // Floats, so that wavefronts do not take the pair.
     let matrix = Matrix::match_mismatch(&dna, 2, -4).map(f64::from);
-    let aligner = Aligner::new(matrix, GapCost::first_then_each(6, 2).unwrap(), Mode::Global);
+    let aligner = Aligner::new(matrix, GapCost::first_then_each(6, 2).unwrap(), Mode::Global)
+        .with_tiny_budget();
     for shift in 45..55 {
         // Against a perfect score, shifting loses 8 + 6 * shift, and not shifting 12 for each mark.
         let marks = (8 + 6 * shift) / 12 + 1;
@@ -318,7 +317,7 @@ proptest! {
         let ((alphabet, letters), mode) = (draw.letters(), draw.pick(&Mode::ALL));
         let (matrix, gaps) = draw.scores(&alphabet);
         let symmetric = Matrix::from_fn(&alphabet, |a, b| matrix.score(&a.min(b), &a.max(b)));
-        let aligner = Aligner::new(draw.pick(&[matrix, symmetric]), gaps, mode);
+        let aligner = Aligner::new(draw.pick(&[matrix, symmetric]), gaps, mode).with_tiny_budget();
         let family = draw.family(&letters, 40, 0..60);
         let all = || (0..40).flat_map(|a| (0..40).map(move |b| (a, b)));
         let shapes: [(_, Vec<_>); 3] = [
@@ -337,5 +336,19 @@ proptest! {
                 prop_assert_eq!(found, expected);
             }
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn affine_costs_give_the_concave_aligners_alignment(seed: u64, open in 0_i64..6, each in 0_i64..3) {
+        let (mut draw, dna) = (Draw::new(seed), Alphabet::dna());
+        let family = draw.family(&dna.letters().take(4).collect::<Vec<_>>(), 3, 0..40);
+        let (matrix, mode) = (Matrix::from_fn(&dna, |a, b| if a == b { 2_i64 } else { -3 }), draw.pick(&Mode::ALL));
+        let affine = Aligner::new(&matrix, GapCost::open_plus_each(open, each).unwrap(), mode);
+        let concave = ConcaveAligner::new(&matrix, |length| open + each * length as i64, mode);
+        prop_assert_eq!(concave.align_many(&family[0], &family), affine.align_many(&family[0], &family));
     }
 }

@@ -1,6 +1,6 @@
 //! Gotoh's algorithm on whole tables, with the tie rule spelled out: too simple to be wrong.
 
-use crate::{Alignment, GapCost, Mode, Op, Score};
+use seqalign_core::{Alignment, GapCost, Mode, Op, Score};
 
 /// The positions that each column holds.
 pub(super) type Columns = Vec<(Option<usize>, Option<usize>)>;

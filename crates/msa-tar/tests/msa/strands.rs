@@ -1,0 +1,65 @@
+//! Sequences on the other strand.
+
+use msa_tar::{MsaError, MsaMode, OtherStrand, are_in_register};
+use phylo::{Simulation, random_tree};
+use seqalign_core::{Record, no_progress};
+
+use crate::{align, aligner, part, simulate};
+
+fn with_reversed(records: &[Record], chosen: &[usize]) -> Vec<Record> {
+    let mut records = records.to_vec();
+    for &index in chosen {
+        records[index].sequence = records[index].sequence.reverse_complement().unwrap();
+    }
+    records
+}
+
+#[test]
+fn a_minority_is_refused_or_reversed_whichever_it_is() {
+    let fast = aligner(MsaMode::Fast);
+    for (length, mean_branch) in [(120, 0.02), (1000, 0.05), (3000, 0.001)] {
+        let records = simulate("K80{3}", 7, length, mean_branch).records();
+        let expected = align(MsaMode::Fast, &records).alignment;
+        for first in 0..6 {
+            let mixed = with_reversed(&records, &[first, 6]);
+            let refusal = MsaError::OtherStrand { first: records[first].name.clone(), count: 2 };
+            assert_eq!(fast.align(&mixed, no_progress), Err(refusal));
+
+            let run =
+                |action| fast.clone().with_other_strand(action).align(&mixed, no_progress).unwrap();
+            let (reversed, kept) = (run(OtherStrand::Reverse), run(OtherStrand::Keep));
+            assert_eq!((&reversed.alignment, &reversed.reversed[..]), (&expected, &[first, 6][..]));
+            assert_eq!((kept.alignment.records(), kept.reversed), (mixed, vec![]));
+        }
+    }
+}
+
+#[test]
+fn the_first_of_two_and_a_given_alignment_set_the_strand() {
+    let family = simulate("JC", 5, 300, 0.03);
+    let (records, reversing) =
+        (family.records(), aligner(MsaMode::Fast).with_other_strand(OtherStrand::Reverse));
+    for pair in records.windows(2) {
+        assert_eq!(reversing.align(&with_reversed(pair, &[0]), no_progress).unwrap().reversed, [1]);
+    }
+    let added =
+        reversing.add(&part(&family, 0..2), &with_reversed(&records[2..], &[0, 1, 2]), no_progress);
+    assert_eq!(added.unwrap().reversed, [2, 3, 4]);
+}
+
+#[test]
+fn unrelated_sequences_are_left_alone() {
+    for model in ["JC", "F81+F{0.45,0.05,0.05,0.45}"] {
+        let records = simulate(model, 100, 150, 3.0).records();
+        assert!(aligner(MsaMode::Fast).align(&records, no_progress).is_ok());
+    }
+}
+
+#[test]
+fn rows_of_one_length_on_two_strands_are_no_alignment() {
+    let (simulation, tree) =
+        (Simulation::new("JC".parse().unwrap(), 200), random_tree(4, 0.05, 1).unwrap());
+    let records = simulation.run(&tree, no_progress).unwrap().records();
+    assert!(are_in_register(&records).unwrap());
+    assert!(!are_in_register(&with_reversed(&records, &[2])).unwrap());
+}
