@@ -168,10 +168,14 @@ impl SequenceFile {
         Ok(())
     }
 
+    /// The length of each record, gaps included.
+    pub fn lengths(&self) -> impl Iterator<Item = usize> {
+        self.entries.iter().map(|entry| entry.text.len())
+    }
+
     /// Whether the records that have any text are equally long, as those of an alignment are.
     pub fn is_aligned(&self) -> bool {
-        let mut lengths =
-            self.entries.iter().map(|entry| entry.text.len()).filter(|&length| length > 0);
+        let mut lengths = self.lengths().filter(|&length| length > 0);
         lengths.next().is_none_or(|first| lengths.all(|length| length == first))
     }
 

@@ -38,7 +38,8 @@ impl Matrix {
     ///
     /// A file has `#` comments, a line of column letters, then a row of scores for each letter.
     /// Rows start with their letter (NCBI form), or have no label and follow the order of the
-    /// columns (`.bla` form).
+    /// columns (`.bla` form). Cells may be quoted, and are set apart by blanks, commas or semicolons.
+    /// With semicolons, a comma is a decimal mark.
     ///
     /// A letter that the file lacks scores as `X` (in DNA, as `N`). If the file lacks that too, the
     /// letter gets the file's lowest score.
@@ -55,6 +56,17 @@ impl Matrix {
     }
 }
 
+/// The cells before any comment, without a spreadsheet's quotes.
+fn fields(line: &str) -> Vec<&str> {
+    line.split(|c: char| c.is_whitespace() || c == ',' || c == ';')
+        .map(|field| {
+            field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
+        })
+        .filter(|field| !field.is_empty())
+        .take_while(|field| !field.starts_with('#'))
+        .collect()
+}
+
 /// A square table of scores under the file's own symbols.
 struct Table {
     header_line: u64,
@@ -65,17 +77,18 @@ struct Table {
 impl Table {
     fn read(source: impl Read) -> Result<Self, MatrixError> {
         let mut lines = Lines::new(source)?;
-        let mut table: Option<Self> = None;
+        let (mut table, mut has_semicolons) = (None::<Self>, false);
         while let Some((line, bytes)) = lines.next_line()? {
-            let text = String::from_utf8_lossy(bytes);
-            let mut fields: Vec<_> = text
-                .split(|c: char| c.is_whitespace() || c == ',')
-                .filter(|f| !f.is_empty())
-                .collect();
-            fields.truncate(fields.iter().position(|f| f.starts_with('#')).unwrap_or(fields.len()));
+            // Tables copied from print have a true minus sign, or a dash.
+            let text = String::from_utf8_lossy(bytes).replace(['\u{2212}', '\u{2013}'], "-");
+            let text = if has_semicolons { text.replace(',', ".") } else { text };
+            let fields = fields(&text);
             match &mut table {
                 _ if fields.is_empty() => {}
-                None => table = Some(Self::from_header(line, &fields)?),
+                None => {
+                    has_semicolons = text.split('#').next().is_some_and(|text| text.contains(';'));
+                    table = Some(Self::from_header(line, &fields)?);
+                }
                 Some(table) => table.add_row(line, &fields)?,
             }
         }

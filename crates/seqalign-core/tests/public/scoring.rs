@@ -41,6 +41,8 @@ fn labelled_and_unlabelled_rows_read_alike() {
     let labelled = read("# rows in any order\n  A C\nc -1.5 3 # remark\r\n\nA 2 -1\n");
     assert_eq!(labelled, read("A\tC\n2\t-1\n-1.5\t3"));
     assert_eq!(labelled, read(",A,C\nA,2,-1\nC,-1.5,3"));
+    assert_eq!(labelled, read("\"\",\"A\",\"C\"\n\"A\",2,-1\n\"C\",\"-1.5\",3"));
+    assert_eq!(labelled, read(";A;C\nA;2;\u{2212}1\nC;-1,5;3"));
     assert_eq!(labelled.alphabet(), &Alphabet::dna());
     assert_eq!((entry(&labelled, "AC"), entry(&labelled, "CA")), ("-1".into(), "-1.5".into()));
 
