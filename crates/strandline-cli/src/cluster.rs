@@ -13,7 +13,7 @@ use strandline::plot::DendrogramPlot;
 use crate::Common;
 use crate::failure::Failure;
 use crate::input::{Sequences, Source};
-use crate::output::{Outputs, json_name, newick_line};
+use crate::output::{Data, Outputs, json_name, newick_line};
 use crate::scoring::ScoringOptions;
 use crate::terminal::Progress;
 
@@ -48,7 +48,9 @@ struct Clustering {
 }
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
-    let outputs = Outputs::open(common, [&options.newick, &options.svg])?;
+    let spared = &[if options.scores { Data::Scores } else { Data::Sequences }];
+    let outputs =
+        Outputs::sparing(common, spared, [(&options.newick, spared), (&options.svg, spared)])?;
     let clustering = if options.scores { from_table(options)? } else { from_sequences(options)? };
     let render = || -> Rendered<_> {
         let text = if common.json {

@@ -18,7 +18,7 @@ use crate::Common;
 use crate::failure::Failure;
 use crate::input::{AlphabetName, Sequences, Source};
 use crate::likelihood::name_ancestors;
-use crate::output::{Outputs, json_name};
+use crate::output::{Content, Data, Outputs, json_name};
 use crate::terminal::{Progress, note};
 
 /// Fit substitution rates that depend on the neighbouring bases, such as those at CpG.
@@ -115,8 +115,17 @@ impl Options {
 }
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
-    let outputs = Outputs::open(common, [&options.ancestors, &options.save_rates, &options.svg])?;
-    let (tree, model) = (options.tree.read(Tree::read_newick)?, options.model()?);
+    let spared = &[Data::Sequences];
+    let outputs = Outputs::sparing(
+        common,
+        spared,
+        [
+            (&options.ancestors, &[Data::Observed]),
+            (&options.save_rates, spared),
+            (&options.svg, spared),
+        ],
+    )?;
+    let (tree, model) = (options.tree.read_tree()?, options.model()?);
     let blocks = options.blocks(&tree)?;
     let refuse = |error| match (&error, &options.rates) {
         (ContextError::Leaves(_) | ContextError::OneLeaf, _) => {
@@ -136,12 +145,12 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         ));
     }
     let (rates, mut tree) = (&fitted.rates, fitted.tree);
-    let mut ancestors = None;
+    let mut ancestors = Vec::new();
     if options.ancestors.is_some() {
         let inference = ContextInference::default().with_method(options.method());
         let found = inference.ancestors(&tree, rates, &blocks, Progress::new("sweeps").callback());
         let found = found.map_err(refuse)?;
-        ancestors = Some(name_ancestors(&mut tree, |node| found.sequence(node)));
+        ancestors = name_ancestors(&mut tree, |node| found.sequence(node));
     }
 
     let report = json!({
@@ -154,7 +163,11 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         "rates": rates.by_name().map(|(name, rate)| (name, Json::from(rate))).collect::<Map<_, _>>(),
         "tree": json_name(&tree.to_newick().into()),
     });
-    let picture = ContextPlot::new(rates).with_bounds(&fitted.bounds).to_svg();
-    let extra = [ancestors, Some(rates.to_string().into()), Some(picture.into())];
-    outputs.finish(format!("{report:#}\n").as_bytes(), extra)
+    let plot = || ContextPlot::new(rates).with_bounds(&fitted.bounds);
+    let extra: [Content; 3] = [
+        Box::new(|sink| sink.write_all(&ancestors)),
+        Box::new(|sink| write!(sink, "{rates}")),
+        Box::new(|sink| sink.write_all(plot().to_svg().as_bytes())),
+    ];
+    outputs.finish_with(format!("{report:#}\n").as_bytes(), extra.map(Some))
 }

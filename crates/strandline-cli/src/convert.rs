@@ -7,7 +7,7 @@ use crate::Common;
 use crate::failure::Failure;
 use crate::format::{FormatOptions, alignment_text, fasta_text, json_object};
 use crate::input::{AlphabetName, Sequences, Source};
-use crate::output::Outputs;
+use crate::output::{Data, Outputs};
 
 /// Write an alignment in another format.
 #[derive(Args)]
@@ -32,7 +32,8 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
             "--unaligned sequences can only be written as FASTA or JSON".into(),
         ));
     }
-    let outputs = Outputs::open(common, [])?;
+    let outputs =
+        Outputs::sparing(common, if options.unaligned { &[] } else { &[Data::Unaligned] }, [])?;
     let sequences = Sequences::read([&options.input])?;
     let alphabet = sequences.alphabet(options.alphabet, None)?;
     let text = if !options.unaligned {

@@ -6,13 +6,13 @@ use clap::Args;
 use serde_json::Value as Json;
 use strandline::align::{Name, Shard};
 use strandline::models::{AllPairs, Distances};
-use strandline::phylo::DistanceMatrix;
+use strandline::phylo::{DistanceMatrix, DistanceMatrixError};
 
 use crate::Common;
 use crate::failure::Failure;
 use crate::input::Source;
 use crate::model::{ModelOptions, note_saturated};
-use crate::output::{Output, json_name};
+use crate::output::{Data, Output, json_name};
 use crate::shard::{self, ShardOption, Work};
 use crate::terminal::{Progress, note};
 
@@ -32,8 +32,13 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
-    let mut output = Output::open(common.output.as_deref())?;
+    let mut output = Output::sparing(common, &[Data::Sequences])?;
     let (model, alignment) = options.model.apply(&options.alignment)?;
+    let rows = alignment.rows().len();
+    // Else only `merge` would tell, after all the shards' work.
+    if options.part.shard.is_some() && !common.json && rows > DistanceMatrix::MAX_TAXA {
+        return Err(Failure::about(&options.alignment, DistanceMatrixError::TooManyTaxa(rows)));
+    }
     let pairs =
         AllPairs::new(&model, &alignment).with_shard(options.part.shard.unwrap_or(Shard::WHOLE));
     let pairs = if common.json { pairs.with_variances() } else { pairs };

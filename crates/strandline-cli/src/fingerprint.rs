@@ -14,8 +14,11 @@ use strandline::fingerprint::masses::{
 use crate::Common;
 use crate::failure::Failure;
 use crate::input::{AlphabetName, Sequences, Source};
-use crate::output::{Output, cell, json_name, power_of_ten};
+use crate::output::{Data, Output, cell, json_name, power_of_ten};
 use crate::terminal::{Progress, note};
+
+pub(crate) const COLUMNS: &str =
+    "protein\tmatched\tpeaks\tpeptides\tcoverage\tchance\texpect\tsignificant";
 
 /// Identify a protein by the masses of its peptides.
 ///
@@ -84,7 +87,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     if !(options.significance > 0.0 && options.significance < 1.0) {
         return Err(Failure::Usage("--significance must be between 0 and 1".into()));
     }
-    let mut output = Output::open(common.output.as_deref())?;
+    let mut output = Output::sparing(common, &[Data::Sequences, Data::Peaks])?;
     let lists = options.peaks.iter().map(|source| source.read(Peaks::read));
     let lists: Vec<_> = lists.collect::<Result<_, _>>()?;
     let proteins = options.proteins()?;
@@ -124,8 +127,7 @@ fn write_table(
     level: f64,
 ) -> io::Result<()> {
     let first = |cell: String| if all.len() > 1 { cell + "\t" } else { String::new() };
-    let columns = "protein\tmatched\tpeaks\tpeptides\tcoverage\tchance\texpect\tsignificant";
-    writeln!(sink, "{}{columns}", first("file".into()))?;
+    writeln!(sink, "{}{COLUMNS}", first("file".into()))?;
     for Found { source, peaks, hits } in all {
         for hit in hits {
             sink.write_all(first(cell(&source.to_string())).as_bytes())?;

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use clap::Args;
 use strandline::align::{Record, Sequence};
 use strandline::models::Model;
-use strandline::phylo::Tree;
 use strandline::ppv::{Fitted, Likelihood, Parameters, PpvError, Tkf91, Tkf91Tree};
 
 use crate::failure::Failure;
@@ -52,7 +51,7 @@ impl HistoryOptions {
         band: Option<usize>,
         records: &[Record],
     ) -> Result<Fitted<Tkf91Tree, f64>, Failure> {
-        let (tree, progress) = (source.read(Tree::read_newick)?, Progress::new("cells"));
+        let (tree, progress) = (source.read_tree()?, Progress::new("cells"));
         let fitted = Tkf91Tree::fit(
             model,
             &tree,

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{ArgMatches, ValueEnum};
 use strandline::align::io::{ReadError, SequenceFile, guess_alphabet};
 use strandline::align::{Alphabet, MultipleAlignment, Name, Record};
+use strandline::phylo::Tree;
 
 use crate::failure::Failure;
 use crate::terminal::note;
@@ -44,6 +45,11 @@ impl Source {
         })
     }
 
+    pub(crate) fn all_in(matches: &ArgMatches) -> Vec<Self> {
+        let sources = |id: &clap::Id| matches.try_get_many::<Self>(id.as_str()).ok().flatten();
+        matches.ids().filter_map(sources).flatten().cloned().collect()
+    }
+
     pub(crate) fn is_standard_input(&self) -> bool {
         self.0 == Path::new("-")
     }
@@ -62,6 +68,14 @@ impl Source {
             false => Box::new(File::open(&self.0).map_err(|error| Failure::about(self, error))?),
         };
         reader(bytes).map_err(|error| Failure::about(self, error))
+    }
+
+    pub(crate) fn read_tree(&self) -> Result<Tree, Failure> {
+        let mut trees = self.read(Tree::read_all_newick)?;
+        if trees.len() > 1 {
+            note(format_args!("{self} has {} trees; using the first", trees.len()));
+        }
+        Ok(trees.swap_remove(0))
     }
 }
 

@@ -14,8 +14,11 @@ use crate::Common;
 use crate::failure::Failure;
 use crate::input::{Sequences, Source};
 use crate::model::ModelOptions;
-use crate::output::{Outputs, json_name};
+use crate::output::{Data, Outputs, json_name};
 use crate::terminal::Progress;
+
+/// How the names of inner nodes start.
+pub(crate) const ANCESTOR: &str = "node";
 
 /// The likelihood of an alignment on a given tree, with what the model leaves open fitted.
 ///
@@ -45,9 +48,13 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
-    let outputs = Outputs::open(common, [&options.sites, &options.ancestors])?;
-    let (sequences, tree) =
-        (Sequences::read([&options.alignment])?, options.tree.read(Tree::read_newick)?);
+    let spared = &[Data::Sequences];
+    let outputs = Outputs::sparing(
+        common,
+        spared,
+        [(&options.sites, spared), (&options.ancestors, &[Data::Observed])],
+    )?;
+    let (sequences, tree) = (Sequences::read([&options.alignment])?, options.tree.read_tree()?);
     let choice = options.model.choose(&sequences)?;
     let alignment = sequences.into_alignment(choice.alphabet())?;
     let refuse = |error| Failure::about(&options.tree, error);
@@ -111,9 +118,12 @@ pub(crate) fn name_ancestors<T: Display>(
         .map(|node| (node.id(), node.name().cloned()))
         .collect();
     for (number, (node, label)) in (1..).zip(inner) {
-        fasta += &format!(">node{number}\n{}\n", sequence(node).expect("the node is an inner one"));
+        fasta += &format!(
+            ">{ANCESTOR}{number}\n{}\n",
+            sequence(node).expect("the node is an inner one")
+        );
         let label = label.map_or(Vec::new(), |label| [b"/", label.as_bytes()].concat());
-        let name = [format!("node{number}").into_bytes(), label].concat();
+        let name = [format!("{ANCESTOR}{number}").into_bytes(), label].concat();
         tree.set_name(node, Some(name.into())).expect("the node is the tree's own");
     }
     fasta.into()

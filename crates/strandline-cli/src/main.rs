@@ -28,9 +28,10 @@ mod tune;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::failure::Failure;
+use crate::input::Source;
 
 /// Compare biological sequences, and compute exact p-adic slopes.
 #[derive(Parser)]
@@ -76,10 +77,16 @@ struct Common {
     /// Threads to use; the result does not depend on it [default: one for each core]
     #[arg(long, value_name = "N", global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// What the command's own arguments name as inputs.
+    #[arg(skip)]
+    inputs: Vec<Source>,
 }
 
 fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let Cli { command, mut common } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    common.inputs = matches.subcommand().map_or(Vec::new(), |(_, own)| Source::all_in(own));
     let run = || match command {
         Command::Align(options) => align::run(&options, &common),
         Command::Cluster(options) => cluster::run(&options, &common),

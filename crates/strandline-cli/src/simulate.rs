@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args};
 use strandline::align::Alphabet;
 use strandline::models::Model;
 use strandline::phylo::{
-    DEFAULT_SEED, IndelLengths, Indels, Simulation, SimulationError, Tree, random_tree,
+    DEFAULT_SEED, IndelLengths, Indels, Simulation, SimulationError, random_tree,
 };
 
 use crate::Common;
@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::format::{FormatOptions, alignment_text, fasta_text};
 use crate::input::{AlphabetName, Source, check_alphabet};
 use crate::model::ModelArgument;
-use crate::output::{Outputs, newick_line};
+use crate::output::{Data, Outputs, newick_line};
 use crate::terminal::Progress;
 
 /// Evolve sequences along a tree, and write their true alignment.
@@ -100,9 +100,10 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         (_, error) => Failure::Usage(error.to_string()),
     };
     let (format, model) = (options.format.choose(common)?, options.model()?);
-    let outputs = Outputs::open(common, [&options.sequences, &options.newick])?;
+    let extra = [(&options.sequences, &[][..]), (&options.newick, &[Data::Sequences])];
+    let outputs = Outputs::sparing(common, &[], extra)?;
     let tree = match &options.tree {
-        Some(source) => source.read(Tree::read_newick)?,
+        Some(source) => source.read_tree()?,
         None => random_tree(options.leaves.unwrap_or_default(), options.mean_branch, options.seed)
             .map_err(failure)?,
     };

@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::history::{HistoryOptions, note_if_open, refusal};
 use crate::input::{Sequences, Source};
 use crate::model::ModelOptions;
-use crate::output::{Outputs, json_name};
+use crate::output::{Data, Outputs, json_name};
 use crate::terminal::Progress;
 
 /// The likelihood of a pair over all its alignments, under the TKF91 model of indels.
@@ -41,7 +41,12 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
-    let outputs = Outputs::open(common, [&options.alignment, &options.confidence])?;
+    let spared = &[Data::Sequences];
+    let outputs = Outputs::sparing(
+        common,
+        spared,
+        [(&options.alignment, &[Data::Unpaired]), (&options.confidence, spared)],
+    )?;
     let sequences = Sequences::read(&options.inputs)?;
     let label = sequences.label();
     if options.history.tree.is_some() {

@@ -13,7 +13,7 @@ use self::report::{Layout, Report};
 use crate::Common;
 use crate::failure::Failure;
 use crate::input::{Sequences, Source};
-use crate::output::Output;
+use crate::output::{Data, Output};
 use crate::scoring::ScoringOptions;
 use crate::shard::{self, ShardOption, Work};
 use crate::terminal::{Progress, note};
@@ -81,7 +81,8 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         (Some(Format::Tsv), _) | (_, true) => Layout::Table,
         (Some(Format::Text) | None, false) => Layout::Text,
     };
-    let mut output = Output::open(common.output.as_deref())?;
+    let spared = if matches!(layout, Layout::Fasta) { Data::Unpaired } else { Data::Sequences };
+    let mut output = Output::sparing(common, &[spared])?;
     let sequences = Sequences::read([&options.seqs].into_iter().chain(&options.targets))?;
     let (label, names_checked) = (sequences.label(), sequences.check_names());
     let (scheme, files) = options.scoring.apply(options.mode, sequences)?;

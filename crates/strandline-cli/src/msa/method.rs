@@ -2,7 +2,6 @@
 
 use clap::{Args, ValueEnum};
 use strandline::msa::{GuideTree, MsaAligner, MsaError, MsaMode, Tar};
-use strandline::phylo::Tree;
 
 use crate::failure::Failure;
 use crate::input::Source;
@@ -64,7 +63,7 @@ impl MethodOptions {
         let tar = Tar::new(self.tar_reach, self.tar_trade)
             .map_err(|error| Failure::Usage(format!("--tar-trade {}: {error}", self.tar_trade)))?;
         let guide = match (&self.guide_tree, self.guide_method) {
-            (Some(source), _) => GuideTree::Given(source.read(Tree::read_newick)?),
+            (Some(source), _) => GuideTree::Given(source.read_tree()?),
             (None, GuideMethod::Single) => GuideTree::Single,
             (None, GuideMethod::Upgma) => GuideTree::Upgma,
             (None, GuideMethod::Nj) => GuideTree::Nj,

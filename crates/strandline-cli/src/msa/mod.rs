@@ -15,7 +15,7 @@ use crate::Common;
 use crate::failure::Failure;
 use crate::format::{FormatOptions, alignment_text};
 use crate::input::{Sequences, Source};
-use crate::output::{Outputs, newick_line};
+use crate::output::{Data, Outputs, newick_line};
 use crate::scoring::ScoringOptions;
 use crate::terminal::{Progress, note};
 
@@ -78,7 +78,10 @@ fn column_range(text: &str) -> Result<Range<usize>, &'static str> {
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     let format = options.format.choose(common)?;
-    let outputs = Outputs::open(common, [&options.newick, &options.confidence, &options.svg])?;
+    let spared = if options.score { Data::Sequences } else { Data::Unaligned };
+    let extra = [&options.newick, &options.confidence, &options.svg];
+    let outputs =
+        Outputs::sparing(common, &[spared], extra.map(|path| (path, &[Data::Sequences][..])))?;
     let second =
         [&options.add_to, &options.merge_with, &options.reference].into_iter().flatten().next();
     let aligner = options.method.aligner(options.confidence.is_some())?;

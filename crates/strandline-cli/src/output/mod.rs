@@ -1,13 +1,16 @@
 //! Where results go.
 
+mod guard;
+mod sink;
+mod text;
+
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use strandline::align::Name;
-use strandline::phylo::Tree;
-
+pub(crate) use self::guard::Data;
+use self::sink::{Sink, publish};
+pub(crate) use self::text::{cell, json_name, newick_line, power_of_ten};
 use crate::Common;
 use crate::failure::Failure;
 
@@ -18,18 +21,14 @@ pub(crate) struct Output {
     length: u64,
 }
 
-enum Sink {
-    Stream(Box<dyn Write>),
-    /// The draft has no name, so nothing is left of it if the program is killed.
-    File {
-        draft: File,
-        target: PathBuf,
-    },
-}
-
 impl Output {
+    /// The only output of a command. See [`Outputs::sparing`].
+    pub(crate) fn sparing(common: &Common, spared: &[Data]) -> Result<Self, Failure> {
+        Outputs::sparing(common, spared, []).map(Outputs::into_main)
+    }
+
     /// Fails now, before the work is done, if `path` cannot be written.
-    pub(crate) fn open(path: Option<&Path>) -> Result<Self, Failure> {
+    fn open(path: Option<&Path>) -> Result<Self, Failure> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
             return Ok(Self {
                 label: "standard output".into(),
@@ -98,14 +97,30 @@ pub(crate) struct Outputs<const N: usize> {
 }
 
 impl<const N: usize> Outputs<N> {
-    /// Also refuses outputs of which one would replace another.
+    /// Outputs that hold neither sequences nor distances, and so spare files of those.
     pub(crate) fn open(common: &Common, paths: [&Option<PathBuf>; N]) -> Result<Self, Failure> {
+        let spared = &[Data::Sequences, Data::Distances][..];
+        Self::sparing(common, spared, paths.map(|path| (path, spared)))
+    }
+
+    /// Refuses an output that would replace another, an input, or the data that it is to spare.
+    pub(crate) fn sparing(
+        common: &Common,
+        main: &[Data],
+        extra: [(&Option<PathBuf>, &[Data]); N],
+    ) -> Result<Self, Failure> {
+        common.output.iter().try_for_each(|path| guard::check_main(path, main, &common.inputs))?;
         let main = Output::open(common.output.as_deref())?;
-        let open = |path: &Option<PathBuf>| {
-            path.as_deref().map(|path| Output::open(Some(path))).transpose()
+        let open = |(path, spared): (&Option<PathBuf>, _)| {
+            let Some(path) = path else { return Ok(None) };
+            guard::check_extra(path, spared, &common.inputs)?;
+            Output::open(Some(path)).map(Some)
         };
-        let extra: Vec<_> = paths.into_iter().map(open).collect::<Result<_, _>>()?;
-        let mut targets = HashSet::new();
+        let extra: Vec<_> = extra.into_iter().map(open).collect::<Result<_, _>>()?;
+        // The shell may have sent the main output to a file.
+        let redirected = Path::new("/dev/stdout").canonicalize().ok();
+        let redirected = redirected.as_deref().filter(|_| main.target().is_none());
+        let mut targets: HashSet<_> = redirected.into_iter().collect();
         let all: Vec<_> = extra.iter().flatten().chain([&main]).collect();
         if let Some(repeated) =
             all.iter().find(|output| output.target().is_some_and(|target| !targets.insert(target)))
@@ -149,82 +164,5 @@ impl<const N: usize> Outputs<N> {
             }
         }
         all.into_iter().try_for_each(Output::finish)
-    }
-}
-
-impl Sink {
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stream(stream) => stream,
-            Self::File { draft, .. } => draft,
-        }
-    }
-
-    fn open(path: &Path) -> io::Result<Self> {
-        let exists = path.try_exists()?;
-        // `/dev/stdout` and its kin may lead to a plain file that someone else has open.
-        let is_descriptor =
-            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
-        if exists {
-            let file = File::options().append(true).open(path)?;
-            if is_descriptor || !path.is_file() {
-                return Ok(Self::Stream(Box::new(file)));
-            }
-        }
-        if !exists && path.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        let target = if exists {
-            path.canonicalize()?
-        } else {
-            let path = std::path::absolute(path)?;
-            folder(&path).canonicalize()?.join(path.file_name().ok_or(io::ErrorKind::InvalidInput)?)
-        };
-        Ok(Self::File { draft: tempfile::tempfile_in(folder(&target))?, target })
-    }
-}
-
-fn folder(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
-}
-
-fn publish(mut draft: File, target: &Path) -> io::Result<()> {
-    // Created as any other file is, so that it gets the usual permissions.
-    let mut whole =
-        tempfile::Builder::new().make_in(folder(target), |path| File::create_new(path))?;
-    if let Ok(replaced) = fs::metadata(target) {
-        whole.as_file().set_permissions(replaced.permissions())?;
-    }
-    draft.rewind()?;
-    io::copy(&mut draft, whole.as_file_mut())?;
-    whole.as_file().sync_data()?;
-    whole.persist(target)?;
-    Ok(())
-}
-
-/// A name as a JSON string.
-pub(crate) fn json_name(name: &Name) -> serde_json::Value {
-    name.to_string().into()
-}
-
-pub(crate) fn newick_line(tree: &Tree) -> Vec<u8> {
-    [tree.to_newick(), b"\n".into()].concat()
-}
-
-/// Text as one cell of a table.
-pub(crate) fn cell(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-/// Ten to any power, to four digits.
-pub(crate) fn power_of_ten(exponent: f64) -> String {
-    if exponent == f64::NEG_INFINITY {
-        return "0".into();
-    }
-    // From the exponent of the rounded number, since 9.9999 has that of 10.00.
-    let whole = (exponent - 0.999_95f64.log10()).floor();
-    match whole {
-        -2.0..=3.0 => format!("{:.*}", (3.0 - whole) as usize, 10f64.powf(exponent)),
-        _ => format!("{:.3}e{whole}", 10f64.powf(exponent - whole)),
     }
 }

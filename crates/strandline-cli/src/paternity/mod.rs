@@ -7,10 +7,11 @@ use strandline::fingerprint::paternity::{
     Case, Columns, Frequencies, Mutation, Paternity, PaternityError, Role, TableError,
 };
 
+pub(crate) use self::report::COLUMNS;
 use crate::Common;
 use crate::failure::Failure;
 use crate::input::Source;
-use crate::output::Output;
+use crate::output::{Data, Output};
 
 /// Test paternity from STR genotypes, with or without the mother.
 ///
@@ -79,7 +80,7 @@ impl Options {
 }
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
-    let mut output = Output::open(common.output.as_deref())?;
+    let mut output = Output::sparing(common, &[Data::Genotypes])?;
     let case = options.case()?;
     let frequencies = options.frequencies.as_ref().map(|source| source.read(Frequencies::read));
     let frequencies = frequencies.transpose()?;

@@ -7,13 +7,15 @@ use strandline::fingerprint::paternity::{Case, Finding, Fit, Genotype, Locus, Re
 
 use crate::output::{cell, power_of_ten};
 
+pub(crate) const COLUMNS: &str = "locus\tmother\tchild\tfather\tmaternal\tpaternal\tindex\tremark";
+
 pub(super) fn write_table(
     sink: &mut dyn Write,
     case: &Case,
     report: &Report,
     prior: f64,
 ) -> io::Result<()> {
-    writeln!(sink, "locus\tmother\tchild\tfather\tmaternal\tpaternal\tindex\tremark")?;
+    writeln!(sink, "{COLUMNS}")?;
     for (locus, finding) in case.loci().iter().zip(&report.findings) {
         let [mother, child, father] = genotypes(locus);
         let [maternal, paternal] =

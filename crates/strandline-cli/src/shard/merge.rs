@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use strandline::align::{Name, Shard};
@@ -11,6 +11,7 @@ use strandline::phylo::{SupportCounter, Tree};
 
 use super::{Header, Work, open};
 use crate::failure::Failure;
+use crate::input::Source;
 use crate::output::{Output, Outputs};
 use crate::{Common, dist, tree};
 
@@ -18,8 +19,8 @@ use crate::{Common, dist, tree};
 #[derive(Args)]
 pub(crate) struct Options {
     /// Every file that --shard wrote for the job, in any order
-    #[arg(required = true)]
-    shards: Vec<PathBuf>,
+    #[arg(required = true, value_parser = Source::parser())]
+    shards: Vec<Source>,
     /// Draw a tree in FILE
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -33,7 +34,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     if options.svg.is_some() && !matches!(work, Work::Replicates { .. }) {
         return Err(Failure::Usage("--svg needs the shards of `tree`".into()));
     }
-    let output = || Output::open(common.output.as_deref());
+    let output = || Output::sparing(common, &[]);
     match work {
         Work::Text => {
             let mut output = output()?;
@@ -57,7 +58,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
 }
 
 struct Part<'a> {
-    path: &'a PathBuf,
+    path: &'a Path,
     shard: Shard,
 }
 
@@ -79,18 +80,18 @@ impl Part<'_> {
 }
 
 /// Checks that the files are all the shards of one job, before anything is written.
-fn in_order(paths: &[PathBuf]) -> Result<(Header, Vec<Part<'_>>), Failure> {
-    let header = |path: &PathBuf| {
+fn in_order(shards: &[Source]) -> Result<(Header, Vec<Part<'_>>), Failure> {
+    let header = |path: &Path| {
         open(path).map(|(header, _)| header).map_err(|error| Failure::about(path.display(), error))
     };
-    let (first, mut parts) = (header(&paths[0])?, BTreeMap::new());
-    for path in paths {
+    let (first, mut parts) = (header(shards[0].path())?, BTreeMap::new());
+    for path in shards.iter().map(Source::path) {
         let Header { shard, job, json, work, .. } = header(path)?;
         let part = Part { path, shard };
         if (job, json, shard.count(), &work)
             != (first.job, first.json, first.shard.count(), &first.work)
         {
-            let other = paths[0].display();
+            let other = &shards[0];
             return Err(part.failure(format!("its input, options or N are not those of {other}")));
         }
         if let Some(twin) = parts.insert(shard.number(), part) {

@@ -1,9 +1,7 @@
 //! The further files that `tune` writes.
 
 use std::io::{self, Write};
-use std::path::Path;
 
-use strandline::align::io::SequenceFile;
 use strandline::align::{Aligner, Decimal, no_progress};
 use strandline::plot::LandscapePlot;
 use strandline::tune::{
@@ -11,23 +9,12 @@ use strandline::tune::{
 };
 
 use super::subject::Subject;
-use crate::failure::Failure;
 use crate::input::Source;
+use crate::output::cell;
 use crate::terminal::Progress;
 
 /// Unless a range is given, the picture reaches to so many times a parameter's value.
 const VIEW: i64 = 3;
-
-/// In `tune --learn-matrix *.fa`, the first reference is taken for the name of the output.
-pub(super) fn check_replaceable(path: &Path) -> Result<(), Failure> {
-    let source = Source::new(path);
-    if path.is_file() && !source.is_standard_input() && source.read(SequenceFile::read).is_ok() {
-        return Err(Failure::Usage(format!(
-            "{source} holds sequences, but is named for an output; give the option a file of its own"
-        )));
-    }
-    Ok(())
-}
 
 pub(super) fn matrix(sink: &mut dyn Write, aligner: &Aligner) -> io::Result<()> {
     writeln!(sink, "# Learned for global alignment in which {}", aligner.gaps())?;
@@ -37,8 +24,7 @@ pub(super) fn matrix(sink: &mut dyn Write, aligner: &Aligner) -> io::Result<()> 
 /// The first three fields of a table's row.
 fn label(sources: &[Source], pair: &ReferencePair) -> String {
     let [a, b] = pair.names();
-    let family = sources[pair.family()].to_string().replace(['\t', '\n', '\r'], " ");
-    format!("{family}\t{a}\t{b}")
+    format!("{}\t{a}\t{b}", cell(&sources[pair.family()].to_string()))
 }
 
 pub(super) fn per_pair(

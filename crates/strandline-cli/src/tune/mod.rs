@@ -88,7 +88,6 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     let paths = [&options.subject.learn_matrix, &options.per_pair, &options.regions, &options.svg];
-    paths.into_iter().flatten().try_for_each(|path| files::check_replaceable(path))?;
     let outputs = Outputs::open(common, paths)?;
     let sequences = Sequences::read(&options.references)?;
     let subject = options.subject.settle(&sequences)?;

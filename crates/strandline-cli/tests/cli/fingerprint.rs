@@ -2,9 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::{Folder, GLOBINS};
-
-const PEAKS: &str = include_str!("../../../../examples/data/peaks.csv");
+use crate::{Folder, GLOBINS, PEAKS};
 
 fn folder() -> Folder {
     let others = [("noise.txt", "700.9\n1300.1\n2000.4\n"), ("bad.txt", "700.9\n13OO\n")];

@@ -18,10 +18,23 @@ fn records(count: usize, length: usize) -> String {
 
 #[test]
 fn each_is_refused_under_a_cap_on_memory() {
+    let caterpillar = |leaves: usize| {
+        (1..leaves).fold("s0".to_owned(), |tree, leaf| format!("({tree},s{leaf})")) + ";"
+    };
+    let species: String = (0..1001).map(|number| format!("s s{number} 0 1 + 1 A\n")).collect();
+    let maf = format!("a\n{species}a\ns s0 1 1000000 + 2000000 {}\n", "A".repeat(1_000_000));
+    let peaks: String = (1000..=11_000).map(|mass| format!("{mass}\n")).collect();
     let folder = Folder::with(&[
-        ("many.fa", &records(70_000, 11)),
+        ("many.fa", &records(100_001, 11)),
         ("long.fa", &records(2, 1_100_000)),
         ("medium.fa", &records(2, 30_000)),
+        ("eight.fa", &records(8, 2000)),
+        ("eight.nwk", &caterpillar(8)),
+        ("nine.fa", &records(9, 20)),
+        ("nine.nwk", &caterpillar(9)),
+        ("huge.maf", &maf),
+        ("many.peaks", &peaks),
+        ("huge.csv", &peaks.repeat(100)),
         ("four.fa", &records(4, 500)),
         ("four.nwk", "((s0:1,s1:1):1,s2:1,s3:1);"),
         ("huge.dist", "100001\n"),
@@ -29,12 +42,21 @@ fn each_is_refused_under_a_cap_on_memory() {
     ]);
     for (command, message) in [
         ("dist many.fa --model JC", "pairs"),
+        ("dist many.fa --model JC --shard 1/1000", "100000"),
         ("tree many.fa --model JC", "limit"),
         ("tree many.fa --model JC --method nj", "pairs"),
         ("tree huge.dist --distances", "100000"),
         ("convert huge.phy", "2000000000"),
         ("msa many.fa --guide-method nj", "30000"),
         ("msa long.fa --mode accurate", "use the fast mode"),
+        ("context huge.maf --tree nine.nwk", "1000000000"),
+        ("context nine.fa --tree nine.nwk --method exact", "7 unknown bases"),
+        ("context eight.fa --tree eight.nwk --method exact", "16777216 states"),
+        ("tune long.fa --inverse", "100000"),
+        ("tune medium.fa", "1e8"),
+        ("fingerprint four.fa many.peaks", "10000"),
+        ("fingerprint four.fa huge.csv", "4 MiB"),
+        ("paternity huge.csv", "4 MiB"),
         ("tkf long.fa --model JC", "limit"),
         ("tkf four.fa --tree four.nwk --model JC", "limit"),
         ("ppv long.fa", "limit"),

@@ -22,6 +22,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 const GLOBINS: &str = include_str!("../../../../examples/data/globins45.fa");
+const PEAKS: &str = include_str!("../../../../examples/data/peaks.csv");
+const TRIO: &str = include_str!("../../../../examples/data/trio.csv");
+const FREQUENCIES: &str = include_str!("../../../../examples/data/allele_frequencies.csv");
 
 /// A folder to run in.
 struct Folder(tempfile::TempDir);
@@ -63,7 +66,7 @@ impl Folder {
         let mut child = self.command(arguments).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input).unwrap();
         let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         Run {
             status: output.status.code().unwrap(),
             stdout: text(output.stdout),

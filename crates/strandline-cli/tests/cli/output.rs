@@ -1,4 +1,7 @@
-use crate::{Folder, GLOBINS};
+use crate::{Folder, GLOBINS, PEAKS, TRIO};
+
+const ROWS: &str = ">x\nACGTTGCAAGGC\n>y\nACGTTGCTAG-C\n>z\nACATTGCTAGGC\n";
+const PAIR: &str = ">x\nMKVLEEFPQILWR\n>y\nMKVLEDFPQWR\n";
 
 #[test]
 fn a_failed_run_leaves_every_file_as_it_was() {
@@ -25,6 +28,64 @@ fn the_output_may_replace_the_input() {
     let expected = folder.output("align globins.fa --score-only");
     assert_eq!(folder.output("align globins.fa --score-only -o globins.fa"), "");
     assert_eq!((folder.read("globins.fa"), folder.file_count()), (expected, 1));
+    let folder = Folder::with(&[("a", PAIR), ("b", PAIR), ("c.txt", PAIR)]);
+    for command in ["msa -o a a", "align -o c.txt b", "align a -o b"] {
+        folder.output(command);
+    }
+}
+
+#[test]
+fn an_output_replaces_its_earlier_self_but_not_the_first_file_of_a_pattern() {
+    let maf = "##maf\na\ns x 0 3 + 3 ACG\ns y 0 3 + 3 ACG\ns z 0 3 + 3 ATG\n";
+    for (command, options, input) in [
+        ("align", "-o", PAIR),
+        ("align --format fasta", "-o", PAIR),
+        ("cluster --threshold 0", "-o --newick --svg", PAIR),
+        ("cluster --scores --threshold 0", "-o --newick --svg", "1\t2\t5\n1\t3\t5\n2\t3\t5\n"),
+        ("msa", "-o --newick --confidence --svg", PAIR),
+        ("dist", "-o", ROWS),
+        ("tree --method nj", "-o --svg", ROWS),
+        ("tree --distances", "-o --svg", "2\nx\ny 1\n"),
+        ("likelihood --tree t -m JC", "-o --sites --ancestors", ROWS),
+        ("context --tree t -m cpg --rounds 1", "-o --ancestors --save-rates --svg", maf),
+        ("tkf --time 1", "-o --alignment --confidence", PAIR),
+        ("ppv", "-o --png --svg --npy", PAIR),
+        ("tune", "-o --learn-matrix --per-pair --regions --svg", ROWS),
+        ("fingerprint proteins", "-o", PEAKS),
+        ("paternity", "-o", TRIO),
+    ] {
+        let files =
+            [("1", input), ("2", input), ("t", "(x:1,y:1,z:1);"), ("proteins", ">1045\nMKEFILPR")];
+        for option in options.split(' ') {
+            let folder = Folder::with(&files);
+            folder.assert_refused(&format!("{command} {option} 1 2"), 2, "1 holds");
+            assert_eq!(folder.read("1"), input);
+            let again = format!("{command} {option} own 2");
+            assert_eq!(folder.output(&again), folder.output(&again));
+        }
+    }
+    Folder::with(&[("1", PAIR), ("2", ROWS)]).assert_refused("convert -o 1 2", 2, "1 holds");
+}
+
+#[test]
+fn no_further_output_may_replace_an_input() {
+    let folder = Folder::with(&[("a", ROWS), ("t", "(x:1,y:1,z:1);")]);
+    for command in [
+        "likelihood a --tree t --sites ./t",
+        "simulate --tree t --sequences t",
+        "tkf a --alignment=a",
+    ] {
+        folder.assert_refused(command, 2, "is an input");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_further_output_may_replace_the_file_behind_standard_output() {
+    let folder = Folder::with(&[("a", ROWS)]);
+    let file = std::fs::File::create(folder.0.path().join("both")).unwrap();
+    let run = folder.command("msa a --svg both").stdout(file).output().unwrap();
+    assert!(String::from_utf8_lossy(&run.stderr).contains("two outputs"));
 }
 
 #[test]

@@ -2,10 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::Folder;
-
-const TRIO: &str = include_str!("../../../../examples/data/trio.csv");
-const FREQUENCIES: &str = include_str!("../../../../examples/data/allele_frequencies.csv");
+use crate::{FREQUENCIES, Folder, TRIO};
 
 #[test]
 fn the_table_says_what_each_locus_counts_for() {

@@ -135,18 +135,6 @@ fn writes_validation_bounds_tables_and_a_picture() {
 }
 
 #[test]
-fn replaces_its_own_files_but_never_a_reference() {
-    let folder = with_families("JC");
-    let reference = folder.read("1.fa");
-    for option in ["--learn-matrix", "--per-pair", "--regions", "--svg"] {
-        folder.assert_refused(&format!("tune {option} 1.fa 2.fa 3.fa"), 2, "1.fa holds sequences");
-        let arguments = format!("2.fa --per-family 1 {option} own");
-        assert_eq!(tune(&folder, &arguments), tune(&folder, &arguments));
-    }
-    assert_eq!(folder.read("1.fa"), reference);
-}
-
-#[test]
 fn a_sample_size_past_counting_is_null() {
     let folder = Folder::with(&[("pair.fa", ">a\nGATT-ACA\n>b\nG-TTCACA\n")]);
     let size = |epsilon| {
