@@ -164,14 +164,15 @@ fn odd_records_are_refused_only_by_the_commands_that_cannot_use_them() {
 }
 
 #[test]
-fn odd_names_change_nothing_else() {
+fn odd_names_and_more_threads_change_nothing_else() {
     let (odd, quoted) = ("sp|é/,:;()[]'>", "'sp|é/,:;()[]''>'");
     let (plain, renamed) = (folder(), Folder::with(&[("t.nwk", &TREE.replace("one", quoted))]));
     for command in COMMANDS {
-        let run = renamed.pipe(tidy().replace("one", odd).as_bytes(), command);
+        let run =
+            renamed.pipe(tidy().replace("one", odd).as_bytes(), &format!("{command} --threads 5"));
         let [found, expected] = [
             run.stdout.replace(quoted, "one").replace(odd, "one"),
-            plain.pipe(tidy().as_bytes(), command).stdout,
+            plain.pipe(tidy().as_bytes(), &format!("{command} --threads 1")).stdout,
         ];
         assert!(found.split_whitespace().eq(expected.split_whitespace()), "{command}: {found}");
     }

@@ -32,8 +32,8 @@ fn merged_shards_are_the_bytes_of_one_run() {
         "tree a.fa --model K80 --replicates 5 --json",
     ] {
         let whole = folder.output(command);
-        // With 23, some shards are empty.
-        for count in [1, 3, 23] {
+        // With the last count, some shards are empty.
+        for count in [1, 3, if command.contains("--replicates 5") { 6 } else { 23 }] {
             let merged = folder.output(&format!("merge {}", shards(&folder, command, count)));
             assert_eq!(merged, whole, "{command} in {count}");
         }

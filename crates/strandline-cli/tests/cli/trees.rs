@@ -32,6 +32,8 @@ fn a_simulated_tree_comes_back_through_every_format() {
         (tree(&expected).robinson_foulds(&tree(truth)).unwrap(), expected.matches(")100:").count()),
         (0, 3)
     );
+    assert_eq!(folder.output("tree true.fa --model K80 --replicates 100 --threads 3"), expected);
+    let joined = |file: &str| folder.output(&format!("tree {file} --model K80 --method nj"));
     for output in
         ["x.aln", "x.sto", "x.phy", "x.txt --format phylip-strict --interleaved", "x.json --json"]
     {
@@ -39,10 +41,7 @@ fn a_simulated_tree_comes_back_through_every_format() {
         let file = output.split(' ').next().unwrap();
         assert!(!folder.read(file).starts_with('>'));
         assert_eq!(folder.output(&format!("convert {file}")), folder.read("true.fa"));
-        assert_eq!(
-            folder.output(&format!("tree {file} --model K80 --replicates 100 --threads 3")),
-            expected
-        );
+        assert_eq!(joined(file), joined("true.fa"));
     }
     folder.assert_refused("convert plain.fa", 1, "--unaligned");
 
