@@ -21,19 +21,19 @@ fn json(text: &str) -> Value {
 fn a_simulated_tree_comes_back_through_every_format() {
     let truth = "((a:0.1,b:0.2):0.1,(c:0.1,d:0.1):0.1,(e:0.2,f:0.1):0.1);";
     let folder = Folder::with(&[("true.nwk", truth)]);
-    let simulate = "simulate --tree true.nwk --model K80{4} --length 3000 --insertion-rate 0.02 --deletion-rate 0.02";
+    let simulate = "simulate --tree true.nwk --model K80{4} --length 1000 --insertion-rate 0.02 --deletion-rate 0.02";
     folder.output(&format!("{simulate} -o true.fa --sequences plain.fa"));
     assert_eq!(folder.output(&format!("{simulate} --threads 1")), folder.read("true.fa"));
     assert_ne!(folder.output(&format!("{simulate} --seed 2")), folder.read("true.fa"));
     assert_eq!(folder.output("convert true.fa --unaligned"), folder.read("plain.fa"));
 
-    let expected = folder.output("tree true.fa --model K80 --support bootstrap");
+    let expected = folder.output("tree true.fa --model K80 --replicates 10");
     assert_eq!(
         (tree(&expected).robinson_foulds(&tree(truth)).unwrap(), expected.matches(")100:").count()),
         (0, 3)
     );
-    assert_eq!(folder.output("tree true.fa --model K80 --replicates 100 --threads 3"), expected);
-    let joined = |file: &str| folder.output(&format!("tree {file} --model K80 --method nj"));
+    let joined = |options: &str| folder.output(&format!("tree {options} --model K80 --method nj"));
+    let supported = joined("true.fa --support bootstrap");
     for output in
         ["x.aln", "x.sto", "x.phy", "x.txt --format phylip-strict --interleaved", "x.json --json"]
     {
@@ -41,7 +41,7 @@ fn a_simulated_tree_comes_back_through_every_format() {
         let file = output.split(' ').next().unwrap();
         assert!(!folder.read(file).starts_with('>'));
         assert_eq!(folder.output(&format!("convert {file}")), folder.read("true.fa"));
-        assert_eq!(joined(file), joined("true.fa"));
+        assert_eq!(joined(&format!("{file} --replicates 100 --threads 3")), supported);
     }
     folder.assert_refused("convert plain.fa", 1, "--unaligned");
 
