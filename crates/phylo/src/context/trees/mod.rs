@@ -23,12 +23,14 @@ use crate::likelihood::error::check_memory;
 use crate::likelihood::lanes::LANES;
 use crate::likelihood::patterns::Patterns;
 
-/// The vectors that go through the tree together.
-const BLOCK: usize = 8;
+/// The vectors that go through the tree together. With more, a large tree outgrows the cache sooner.
+const BLOCK: usize = 4;
 /// The columns of a stretch: a block of vectors for the even ones, and then one for the odd.
 const STRETCH: usize = 2 * BLOCK * LANES;
 /// The stretches of one task. They are cut alike for any number of threads.
-const TILE: usize = 32;
+const TILE: usize = 64;
+/// The tables that a fit holds for each node: estimates, their logarithms, and counts.
+const TABLES_HELD: usize = 16;
 
 /// The column in a lane of a vector.
 fn column_at(vector: usize, lane: usize) -> usize {
@@ -101,8 +103,11 @@ pub(super) struct Trees<'a> {
 impl<'a> Trees<'a> {
     pub(super) fn new(grid: &'a Grid, level: Level) -> Result<Self> {
         let stretches = grid.columns.div_ceil(STRETCH) + 1;
-        let words = stretches * size_of::<Packed>() / 8 + Worker::WORDS_FOR_A_NODE;
-        check_memory(&[grid.nodes(), words])?;
+        let tiles = stretches.div_ceil(TILE);
+        let bytes = (stretches + 2 * tiles) * size_of::<Packed>()
+            + (TABLES_HELD + tiles) * size_of::<ContextTable>()
+            + tiles.min(rayon::current_num_threads()) * Worker::BYTES_FOR_A_NODE;
+        check_memory(&[grid.nodes(), bytes / 8])?;
         let odd = vec![Packed::default(); stretches * grid.nodes()];
         Ok(Self { layout: Layout::new(grid, stretches, level), odd, is_fresh: true })
     }

@@ -35,9 +35,11 @@ impl Plane {
         chances.store_slice(&mut self.0[pair][(slot + 1) * LANES..][..LANES]);
     }
 
-    /// Moves the last column to before the first, as the next block needs it.
-    pub(super) fn carry_on(&mut self) {
-        self.0.iter_mut().for_each(|row| row[LANES - 1] = row[LANES - 1 + WIDTH]);
+    /// Puts the last column of the block before in front of the first, and hands over its own.
+    pub(super) fn carry_on(&mut self, carried: &mut [f64; 16]) {
+        for (row, carried) in self.0.iter_mut().zip(carried) {
+            row[LANES - 1] = std::mem::replace(carried, row[LANES - 1 + WIDTH]);
+        }
     }
 
     /// Puts the first column of the next block after the last.

@@ -35,19 +35,28 @@ struct Counts {
 pub(super) struct Worker<'a> {
     layout: &'a Layout<'a>,
     solver: Solver<'a>,
-    old_odd: Vec<Plane>,
     even: Vec<Plane>,
     next_even: Vec<Plane>,
+    /// The old odd columns of the next stretch, and then the new ones of this.
     odd: Vec<Plane>,
+    /// The last of the old odd columns.
+    carried: Vec<[f64; 16]>,
 }
 
 impl<'a> Worker<'a> {
-    /// The size of its four planes and the solver's two, in words of 8 bytes.
-    pub(super) const WORDS_FOR_A_NODE: usize = 6 * size_of::<Plane>() / 8;
+    /// Its three planes, the solver's weights and their logarithms, and the counts.
+    pub(super) const BYTES_FOR_A_NODE: usize = 5 * size_of::<Plane>() + size_of::<Counts>();
 
     pub(super) fn new(layout: &'a Layout, tables: &'a [LogTable]) -> Self {
-        let [old_odd, even, next_even, odd] = [(); 4].map(|()| vec![Plane::ZERO; tables.len()]);
-        Self { layout, solver: Solver::new(layout, tables), old_odd, even, next_even, odd }
+        let [even, next_even, odd] = [(); 3].map(|()| vec![Plane::ZERO; tables.len()]);
+        Self {
+            layout,
+            solver: Solver::new(layout, tables),
+            even,
+            next_even,
+            odd,
+            carried: vec![[0.0; 16]; tables.len()],
+        }
     }
 
     /// Odd columns need the even one that starts the next stretch, so the even run one stretch ahead.
@@ -79,11 +88,11 @@ impl<'a> Worker<'a> {
     fn unpack(&mut self, stretch: usize, packed: &[Packed]) {
         let roles = self.layout.roles(2 * stretch + 1);
         dispatch!(self.layout.level, simd => {
-            for ((plane, packed), roles) in self.old_odd.iter_mut().zip(packed).zip(roles) {
-                plane.carry_on();
-                for slot in (0..BLOCK).filter(|&slot| roles[slot].present() != 0) {
-                    plane.unpack(simd, slot, packed);
+            for (node, (plane, carried)) in self.odd.iter_mut().zip(&mut self.carried).enumerate() {
+                for slot in (0..BLOCK).filter(|&slot| roles[node][slot].present() != 0) {
+                    plane.unpack(simd, slot, &packed[node]);
                 }
+                plane.carry_on(carried);
             }
         });
     }
@@ -91,7 +100,7 @@ impl<'a> Worker<'a> {
     fn solve_even(&mut self, stretch: usize, odd: &[Packed], is_fresh: bool) -> f64 {
         self.unpack(stretch, odd);
         std::mem::swap(&mut self.even, &mut self.next_even);
-        let neighbours = (!is_fresh).then_some(Neighbours { planes: &self.old_odd, left: -1 });
+        let neighbours = (!is_fresh).then_some(Neighbours { planes: &self.odd, left: -1 });
         self.solver.solve(2 * stretch, neighbours, &mut self.next_even)
     }
 
