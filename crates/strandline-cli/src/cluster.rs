@@ -12,7 +12,7 @@ use strandline::plot::DendrogramPlot;
 
 use crate::Common;
 use crate::failure::Failure;
-use crate::input::{Sequences, Source};
+use crate::input::{FORMATS, Sequences, Source};
 use crate::output::{Data, Outputs, json_name, newick_line};
 use crate::scoring::ScoringOptions;
 use crate::terminal::Progress;
@@ -22,8 +22,7 @@ use crate::terminal::Progress;
 /// Writes one cluster a line, largest first, with tabs between the names.
 #[derive(Args)]
 pub(crate) struct Options {
-    /// FASTA, FASTQ or a JSON object of name to sequence, plain or gzipped; - is standard input
-    #[arg(value_parser = Source::parser())]
+    #[arg(value_parser = Source::parser(), help = FORMATS)]
     seqs: Source,
     /// Sequences share a cluster if a chain of pairs that score at least T connects them
     #[arg(long, value_name = "T", allow_hyphen_values = true, required_unless_present_any = ["newick", "svg"])]
@@ -73,7 +72,7 @@ fn from_table(options: &Options) -> Result<Clustering, Failure> {
 }
 
 fn from_sequences(options: &Options) -> Result<Clustering, Failure> {
-    let sequences = Sequences::read([&options.seqs])?;
+    let sequences = Sequences::read_unless(&options.seqs, Data::Scores, "--scores")?;
     sequences.check_names()?;
     let (scheme, mut files) = options.scoring.apply(Mode::Global, sequences)?;
     let records = files.remove(0);

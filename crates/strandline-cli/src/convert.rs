@@ -6,14 +6,13 @@ use strandline::align::io::AlignmentFormat;
 use crate::Common;
 use crate::failure::Failure;
 use crate::format::{FormatOptions, alignment_text, fasta_text, json_object};
-use crate::input::{AlphabetName, Sequences, Source};
+use crate::input::{AlphabetName, FORMATS, Sequences, Source};
 use crate::output::{Data, Outputs};
 
 /// Write an alignment in another format.
 #[derive(Args)]
 pub(crate) struct Options {
-    /// FASTA, FASTQ, Clustal, PHYLIP, Stockholm or JSON, plain or gzipped; - is standard input
-    #[arg(value_parser = Source::parser())]
+    #[arg(value_parser = Source::parser(), help = FORMATS)]
     input: Source,
     #[command(flatten)]
     format: FormatOptions,
@@ -43,7 +42,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
             .into_alignment(&alphabet)
             .map_err(|fault| Failure::Input(format!("{fault}{hint}")))?;
         alignment_text(&alignment, format)?
-    } else if common.json {
+    } else if format.is_none() {
         sequences.check_names()?;
         let records = sequences.into_records(&alphabet)?.remove(0);
         json_object(records.iter().map(|record| (&record.name, record.sequence.as_str())))

@@ -10,7 +10,7 @@ use strandline::phylo::{DistanceMatrix, DistanceMatrixError};
 
 use crate::Common;
 use crate::failure::Failure;
-use crate::input::Source;
+use crate::input::{FORMATS, Source};
 use crate::model::{ModelOptions, note_saturated};
 use crate::output::{Data, Output, json_name};
 use crate::shard::{self, ShardOption, Work};
@@ -22,8 +22,7 @@ use crate::terminal::{Progress, note};
 /// variances come too.
 #[derive(Args)]
 pub(crate) struct Options {
-    /// FASTA, Clustal, PHYLIP or Stockholm, plain or gzipped; - is standard input
-    #[arg(value_parser = Source::parser())]
+    #[arg(value_parser = Source::parser(), help = FORMATS)]
     alignment: Source,
     #[command(flatten)]
     part: ShardOption,

@@ -8,7 +8,7 @@ use strandline::align::{MultipleAlignment, Name, Record};
 
 use crate::Common;
 use crate::failure::Failure;
-use crate::output::json_name;
+use crate::output::{is_gzip, json_name};
 use crate::terminal::note;
 
 #[derive(Args)]
@@ -32,22 +32,30 @@ enum Format {
     PhylipStrict,
 }
 
-impl Format {
-    fn of_file(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "aln" | "clw" | "clustal" => Some(Self::Clustal),
-            "sto" | "stk" | "stockholm" => Some(Self::Stockholm),
-            "phy" | "phylip" => Some(Self::Phylip),
-            _ => None,
-        }
-    }
+/// In lower case, and before any `.gz`.
+fn ending(path: &Path) -> Option<String> {
+    let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
+    Some(name.extension()?.to_str()?.to_ascii_lowercase())
 }
 
 impl FormatOptions {
     /// The format, or `None` for JSON.
     pub(crate) fn choose(&self, common: &Common) -> Result<Option<AlignmentFormat>, Failure> {
         let interleaved = self.interleaved;
-        let format = match self.format.or_else(|| Format::of_file(common.output.as_ref()?)) {
+        let given = match (self.format, common.output.as_deref().and_then(ending).as_deref()) {
+            (Some(format), _) => Some(format),
+            (_, Some("aln" | "clw" | "clustal")) => Some(Format::Clustal),
+            (_, Some("sto" | "stk" | "stockholm")) => Some(Format::Stockholm),
+            (_, Some("phy" | "phylip")) => Some(Format::Phylip),
+            (_, Some("json")) if !interleaved => return Ok(None),
+            (_, Some("nex" | "nexus" | "nxs")) if !common.json => {
+                return Err(Failure::Usage(
+                    "NEXUS cannot be written; give another ending, or a --format".into(),
+                ));
+            }
+            _ => None,
+        };
+        let format = match given {
             Some(Format::Phylip) => AlignmentFormat::Phylip { strict: false, interleaved },
             Some(Format::PhylipStrict) => AlignmentFormat::Phylip { strict: true, interleaved },
             _ if interleaved => {

@@ -12,7 +12,7 @@ use crate::input::Source;
 use crate::terminal::{Progress, note};
 
 #[derive(Args)]
-#[command(next_help_heading = "TKF91 (what is not given is fitted)")]
+#[command(next_help_heading = "TKF91 (a likelihood or a posterior fits what is not given)")]
 pub(crate) struct HistoryOptions {
     /// Insertions for each link between letters and each unit of time; below MU
     #[arg(long, allow_negative_numbers = true)]

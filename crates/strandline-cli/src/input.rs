@@ -10,11 +10,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgMatches, ValueEnum};
 use strandline::align::io::{ReadError, SequenceFile, guess_alphabet};
-use strandline::align::{Alphabet, MultipleAlignment, Name, Record};
+use strandline::align::{Alphabet, MultipleAlignment, Name, Record, RowsError};
 use strandline::phylo::Tree;
 
 use crate::failure::Failure;
+use crate::output::Data;
 use crate::terminal::note;
+
+/// The help of an argument that is a file of sequences.
+pub(crate) const FORMATS: &str =
+    "FASTA, FASTQ, Clustal, PHYLIP, Stockholm or JSON, plain or gzipped; - is standard input";
 
 /// A file, or `-` for standard input.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -116,6 +121,22 @@ impl<'a> Sequences<'a> {
     pub(crate) fn read(sources: impl IntoIterator<Item = &'a Source>) -> Result<Self, Failure> {
         let read = |source: &'a Source| Ok((source, source.read(SequenceFile::read)?));
         sources.into_iter().map(read).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Reads a file that, with the `option`, could hold `other` data.
+    pub(crate) fn read_unless(
+        source: &'a Source,
+        other: Data,
+        option: &str,
+    ) -> Result<Self, Failure> {
+        Self::read([source]).map_err(|fault| {
+            match source.path().is_file() && other.is_in(source.path()) {
+                true => {
+                    Failure::about(source, format!("holds {other}, not sequences; give {option}"))
+                }
+                false => fault,
+            }
+        })
     }
 
     pub(crate) fn of(source: &'a Source, file: SequenceFile) -> Self {
@@ -225,6 +246,9 @@ fn refusal(source: &Source, error: ReadError) -> Failure {
     match &error {
         ReadError::ForeignLetter { character, .. } if character.is_ascii_alphabetic() => {
             Failure::about(source, format!("{error}; for protein, give --alphabet protein"))
+        }
+        ReadError::Rows(RowsError::UnequalLengths { .. }) => {
+            Failure::about(source, format!("{error}; `strandline msa` aligns sequences"))
         }
         _ => Failure::about(source, error),
     }

@@ -12,8 +12,8 @@ use strandline::phylo::{
 
 use crate::Common;
 use crate::failure::Failure;
-use crate::input::{Sequences, Source};
-use crate::model::ModelOptions;
+use crate::input::{FORMATS, Sequences, Source};
+use crate::model::{ModelOptions, model_help};
 use crate::output::{Data, Outputs, json_name};
 use crate::terminal::Progress;
 
@@ -24,9 +24,9 @@ pub(crate) const ANCESTOR: &str = "node";
 ///
 /// Writes JSON: the log-likelihood, the model with every value, the tree, and its BIC.
 #[derive(Args)]
+#[command(mut_arg("model", |model| model.help(model_help("GTR+G4 or LG+G4"))))]
 pub(crate) struct Options {
-    /// FASTA, Clustal, PHYLIP or Stockholm, plain or gzipped; - is standard input
-    #[arg(value_parser = Source::parser())]
+    #[arg(value_parser = Source::parser(), help = FORMATS)]
     alignment: Source,
     /// A Newick tree with the rows as its leaves
     #[arg(long, value_name = "FILE", value_parser = Source::parser())]

@@ -52,14 +52,19 @@ impl ModelArgument {
     }
 }
 
+/// The help of `--model`, whose default differs between commands.
+pub(crate) fn model_help(default: &str) -> String {
+    format!(
+        "JC, K80, F81, HKY, TN93, GTR, LG, WAG, JTT, Dayhoff or a PAML file, with +F, +G or +I. Braces \
+         fix values, as in 'HKY{{4}}+G4{{0.5}}', and the rest is estimated [default: {default}]"
+    )
+}
+
 #[derive(Args)]
 #[group(id = "modelling")]
 #[command(next_help_heading = "Model")]
 pub(crate) struct ModelOptions {
-    /// JC, K80, F81, HKY, TN93, GTR, LG, WAG, JTT, Dayhoff or a PAML file, with +F, +G or +I. Braces
-    /// fix values, as in 'HKY{4}+G4{0.5}', and the rest is estimated [default: HKY or LG; for the
-    /// likelihood of a tree, GTR+G4 or LG+G4]
-    #[arg(long, short)]
+    #[arg(long, short, help = model_help("HKY or LG"))]
     model: Option<ModelArgument>,
     /// The kind of sequences [default: that of the model, else guessed from the letters]
     #[arg(long, ignore_case = true)]

@@ -18,6 +18,7 @@ use crate::terminal::Progress;
 /// Evolve sequences along a tree, and write their true alignment.
 #[derive(Args)]
 #[command(group = ArgGroup::new("shape").required(true).args(["tree", "leaves"]), allow_negative_numbers = true)]
+#[command(group = ArgGroup::new("indels").multiple(true).args(["insertion_rate", "deletion_rate"]))]
 pub(crate) struct Options {
     /// A Newick tree, with lengths in substitutions per site; - is standard input
     #[arg(long, value_name = "FILE", value_parser = Source::parser())]
@@ -44,10 +45,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "R", default_value_t = 0.0)]
     deletion_rate: f64,
     /// The mean length of an indel, under a geometric law
-    #[arg(long, value_name = "K", default_value_t = 3.0)]
+    #[arg(long, value_name = "K", default_value_t = 3.0, requires = "indels")]
     indel_mean: f64,
     /// Draw the lengths of indels from a Zipf law with this exponent
-    #[arg(long, value_name = "THETA", conflicts_with = "indel_mean")]
+    #[arg(long, value_name = "THETA", conflicts_with = "indel_mean", requires = "indels")]
     indel_zipf: Option<f64>,
     /// The longest indel under that law
     #[arg(long, value_name = "K", default_value_t = 100, requires = "indel_zipf")]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Read;
 
-use seqalign_core::io::Lines;
+use seqalign_core::io::GridRows;
 
 use super::{ContextRateError, ContextRates, pair_name};
 
@@ -15,21 +15,15 @@ const FREQUENCY: usize = 16;
 impl ContextRates {
     /// Reads a table such as [`Display`](fmt::Display) writes: a header, and a row for each "from".
     ///
-    /// The rows, and the columns after their names, may be in any order. Blanks or commas part the fields.
+    /// The rows, and the columns after their names, may be in any order. [`GridRows`] splits the fields.
     /// Without a column `freq` the frequencies are the stationary ones. The diagonal may be left at zero.
     pub fn read(source: impl Read) -> Result<Self, ContextRateError> {
-        let (mut lines, mut columns, mut rows) = (Lines::new(source)?, Vec::new(), [None; 16]);
-        while let Some((line, text)) = lines.next_line()? {
-            let text = String::from_utf8_lossy(text);
-            let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | '"');
-            let fields: Vec<_> = text.split(is_separator).filter(|f| !f.is_empty()).collect();
+        let (mut grid, mut columns, mut rows) = (GridRows::new(source)?, Vec::new(), [None; 16]);
+        while let Some((line, fields)) = grid.next_row()? {
             let refuse = |expected| {
-                let found = text.chars().take(40).collect();
+                let found = fields.join(" ").chars().take(40).collect();
                 ContextRateError::Syntax { line, expected, found }
             };
-            if fields.first().is_none_or(|field| field.starts_with('#')) {
-                continue;
-            }
             if columns.is_empty() {
                 columns = read_header(&fields).ok_or_else(|| refuse(HEADER))?;
                 continue;
@@ -58,22 +52,22 @@ fn pair_named(name: &str) -> Option<usize> {
 }
 
 /// The place in a row of each column. The column of names may have a heading or none.
-fn read_header(fields: &[&str]) -> Option<Vec<usize>> {
+fn read_header(fields: &[String]) -> Option<Vec<usize>> {
     let place =
         |field: &str| pair_named(field).or(field.eq_ignore_ascii_case("freq").then_some(FREQUENCY));
-    let headings = &fields[usize::from(place(fields[0]).is_none())..];
+    let headings = &fields[usize::from(place(&fields[0]).is_none())..];
     let columns: Vec<_> = headings.iter().map(|field| place(field)).collect::<Option<_>>()?;
     let is_whole = (16..=17).contains(&columns.len())
         && (0..columns.len()).all(|place| columns.contains(&place));
     is_whole.then_some(columns)
 }
 
-fn read_row(fields: &[&str], columns: &[usize]) -> Option<(usize, [f64; 17])> {
+fn read_row(fields: &[String], columns: &[usize]) -> Option<(usize, [f64; 17])> {
     let mut row = [0.0; 17];
     for (&place, field) in columns.iter().zip(&fields[1..]) {
         row[place] = field.parse().ok()?;
     }
-    (fields.len() == columns.len() + 1).then_some((pair_named(fields[0])?, row))
+    (fields.len() == columns.len() + 1).then_some((pair_named(&fields[0])?, row))
 }
 
 /// A tab-separated table, with the columns `from`, `freq` and one for each pair.

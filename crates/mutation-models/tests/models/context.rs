@@ -57,7 +57,8 @@ fn a_table_reads_back_however_it_is_saved() {
     let reversed =
         format!("# rates\n{header}\n\n{}", rows.lines().rev().collect::<Vec<_>>().join("\r\n"));
     let spreadsheet = text.to_lowercase().replace('\t', ",").replacen("from", "\u{feff}\"\"", 1);
-    for text in [&text, &reversed, &spreadsheet] {
+    let european = text.replace('\t', ";").replace('.', ",");
+    for text in [&text, &reversed, &spreadsheet, &european] {
         assert_eq!(ContextRates::read(text.as_bytes()).unwrap(), rates);
     }
 }

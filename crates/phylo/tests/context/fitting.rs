@@ -57,6 +57,20 @@ fn both_decays_of_a_cpg_come_back_at_their_rate() {
 }
 
 #[test]
+fn two_close_species_give_the_ratio_by_default() {
+    let newick = "(a:0.02,b:0.02);";
+    for ratio in [1.0, 4.0] {
+        let simulation = ContextSimulation::new(cpg(ratio), 200_000).with_seed(11);
+        let data = simulation.run(&tree(newick), no_progress).unwrap().alignment().clone().into();
+        assert_near(
+            fit(ContextFit::default(), newick, &data).rates.cpg_ratio(),
+            ratio,
+            0.15 * ratio,
+        );
+    }
+}
+
+#[test]
 fn rates_and_lengths_come_back_when_most_of_the_alignment_is_gaps() {
     let mut rows = texts(&evolve(&tree(SHORT), 10.0, 90_000).1);
     for (row, period) in rows[1..].iter_mut().zip([30, 70, 110]) {

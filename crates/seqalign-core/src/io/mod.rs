@@ -17,6 +17,7 @@ mod error;
 mod fasta;
 mod fastq;
 mod file;
+mod grid;
 mod guess;
 #[cfg(feature = "json")]
 mod json;
@@ -29,9 +30,9 @@ use std::io::Read;
 pub use error::{Place, ReadError};
 pub use fasta::write_fasta;
 pub use file::SequenceFile;
+pub use grid::GridRows;
 pub use guess::{Guess, MixedAlphabets, guess_alphabet};
 pub use lines::{Lines, TextError};
-
 pub use write::{AlignmentFormat, WriteError, write_alignment};
 
 use crate::{Alphabet, MultipleAlignment, Record};

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::{Matrix, Scoring};
-use crate::io::{Lines, TextError};
+use crate::io::{GridRows, TextError};
 use crate::{Alphabet, Decimal, DecimalError, Letter};
 
 /// Why a matrix file is refused. Lines count from 1.
@@ -74,17 +74,6 @@ impl Matrix {
     }
 }
 
-/// The cells before any comment, without a spreadsheet's quotes.
-fn fields(line: &str) -> Vec<&str> {
-    line.split(|c: char| c.is_whitespace() || c == ',' || c == ';')
-        .map(|field| {
-            field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
-        })
-        .filter(|field| !field.is_empty())
-        .take_while(|field| !field.starts_with('#'))
-        .collect()
-}
-
 /// A square table of scores under the file's own symbols.
 struct Table {
     header_line: u64,
@@ -94,19 +83,10 @@ struct Table {
 
 impl Table {
     fn read(source: impl Read) -> Result<Self, MatrixError> {
-        let mut lines = Lines::new(source)?;
-        let (mut table, mut has_semicolons) = (None::<Self>, false);
-        while let Some((line, bytes)) = lines.next_line()? {
-            // Tables copied from print have a true minus sign, or a dash.
-            let text = String::from_utf8_lossy(bytes).replace(['\u{2212}', '\u{2013}'], "-");
-            let text = if has_semicolons { text.replace(',', ".") } else { text };
-            let fields = fields(&text);
+        let (mut rows, mut table) = (GridRows::new(source)?, None::<Self>);
+        while let Some((line, fields)) = rows.next_row()? {
             match &mut table {
-                _ if fields.is_empty() => {}
-                None => {
-                    has_semicolons = text.split('#').next().is_some_and(|text| text.contains(';'));
-                    table = Some(Self::from_header(line, &fields)?);
-                }
+                None => table = Some(Self::from_header(line, &fields)?),
                 Some(table) => table.add_row(line, &fields)?,
             }
         }
@@ -117,7 +97,7 @@ impl Table {
         }
     }
 
-    fn from_header(line: u64, fields: &[&str]) -> Result<Self, MatrixError> {
+    fn from_header(line: u64, fields: &[String]) -> Result<Self, MatrixError> {
         let mut symbols = Vec::new();
         for field in fields {
             let &[symbol] = field.to_ascii_uppercase().as_bytes() else {
@@ -134,8 +114,8 @@ impl Table {
         Ok(Self { header_line: line, rows: vec![Vec::new(); symbols.len()], symbols })
     }
 
-    fn add_row(&mut self, line: u64, fields: &[&str]) -> Result<(), MatrixError> {
-        let (label, expected) = (fields[0], self.symbols.len());
+    fn add_row(&mut self, line: u64, fields: &[String]) -> Result<(), MatrixError> {
+        let (label, expected) = (fields[0].as_str(), self.symbols.len());
         let labelled =
             self.symbols.iter().position(|&s| label.as_bytes().eq_ignore_ascii_case(&[s]));
         let is_number = label.parse::<Decimal>().is_ok();

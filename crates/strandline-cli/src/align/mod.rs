@@ -12,7 +12,7 @@ use strandline::align::{AlignError, Hit, Mode, Search, Shard};
 use self::report::{Layout, Report};
 use crate::Common;
 use crate::failure::Failure;
-use crate::input::{Sequences, Source};
+use crate::input::{FORMATS, Sequences, Source};
 use crate::output::{Data, Output};
 use crate::scoring::ScoringOptions;
 use crate::shard::{self, ShardOption, Work};
@@ -24,8 +24,7 @@ use crate::terminal::{Progress, note};
 /// TARGETS. Positions count from 1, and ranges include both ends.
 #[derive(Args)]
 pub(crate) struct Options {
-    /// FASTA, FASTQ or a JSON object of name to sequence, plain or gzipped; - is standard input
-    #[arg(value_parser = Source::parser())]
+    #[arg(value_parser = Source::parser(), help = FORMATS)]
     seqs: Source,
     /// A second file of sequences
     #[arg(value_parser = Source::parser())]

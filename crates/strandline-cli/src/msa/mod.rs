@@ -14,7 +14,7 @@ use self::method::MethodOptions;
 use crate::Common;
 use crate::failure::Failure;
 use crate::format::{FormatOptions, alignment_text};
-use crate::input::{Sequences, Source};
+use crate::input::{FORMATS, Sequences, Source};
 use crate::output::{Data, Outputs, newick_line};
 use crate::scoring::ScoringOptions;
 use crate::terminal::{Progress, note};
@@ -28,8 +28,7 @@ use crate::terminal::{Progress, note};
     mut_arg("gap_extend", |arg| arg.help("The cost of each further position [default: to suit the matrix]")),
 )]
 pub(crate) struct Options {
-    /// FASTA, FASTQ, Clustal, PHYLIP, Stockholm or JSON, plain or gzipped; - is standard input
-    #[arg(value_parser = Source::parser())]
+    #[arg(value_parser = Source::parser(), help = FORMATS)]
     seqs: Source,
     /// Add SEQS below this alignment, whose rows only gain columns of gaps
     #[arg(long, value_name = "ALIGNMENT", value_parser = Source::parser())]

@@ -3,12 +3,11 @@
 //! In `--svg *.fa`, the shell hands the first of the user's files to `--svg`.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
 use strandline::align::StandardMatrix;
-use strandline::align::io::{ReadError, SequenceFile};
+use strandline::align::io::{Lines, ReadError, SequenceFile};
 use strandline::fingerprint::masses::Peaks;
 use strandline::fingerprint::paternity::{Case, Columns, TableError};
 use strandline::phylo::{AlignedBlocks, DistanceMatrix, ScoreTable};
@@ -46,13 +45,14 @@ impl fmt::Display for Data {
 }
 
 impl Data {
-    fn is_in(self, path: &Path) -> bool {
+    pub(crate) fn is_in(self, path: &Path) -> bool {
         let Ok(file) = File::open(path) else { return false };
         // Some results would pass for input.
         let opens_with = |own: &str| {
-            let mut head = Vec::new();
-            let read = File::open(path).and_then(|file| file.take(128).read_to_end(&mut head));
-            read.is_ok() && String::from_utf8_lossy(&head).contains(own)
+            let Ok(Ok(mut lines)) = File::open(path).map(Lines::new) else { return false };
+            lines
+                .next_line()
+                .is_ok_and(|first| first.is_some_and(|(_, line)| line.ends_with(own.as_bytes())))
         };
         match self {
             Self::Sequences => match SequenceFile::read(file) {
@@ -69,7 +69,7 @@ impl Data {
                 !lengths.chunks(2).all(|pair| matches!(pair, [a, b] if a == b))
             }),
             Self::Observed => {
-                !opens_with(&format!(">{}1\n", likelihood::ANCESTOR)) && Self::Sequences.is_in(path)
+                !opens_with(&format!(">{}1", likelihood::ANCESTOR)) && Self::Sequences.is_in(path)
             }
             Self::Distances => DistanceMatrix::read_phylip(file).is_ok(),
             // A lone cluster of three numbers reads as one pair.

@@ -8,7 +8,10 @@ use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Crc;
+
 pub(crate) use self::guard::Data;
+pub(crate) use self::sink::is_gzip;
 use self::sink::{Sink, publish};
 pub(crate) use self::text::{cell, json_name, newick_line, power_of_ten};
 use crate::Common;
@@ -18,7 +21,7 @@ use crate::failure::Failure;
 pub(crate) struct Output {
     label: String,
     sink: Sink,
-    length: u64,
+    checksum: Crc,
 }
 
 impl Output {
@@ -33,12 +36,12 @@ impl Output {
             return Ok(Self {
                 label: "standard output".into(),
                 sink: Sink::Stream(Box::new(io::stdout())),
-                length: 0,
+                checksum: Crc::new(),
             });
         };
         let label = path.display().to_string();
         let sink = Sink::open(path).map_err(|error| Failure::about(&label, error))?;
-        Ok(Self { label, sink, length: 0 })
+        Ok(Self { label, sink, checksum: Crc::new() })
     }
 
     fn target(&self) -> Option<&Path> {
@@ -48,9 +51,9 @@ impl Output {
         }
     }
 
-    /// The bytes written so far.
-    pub(crate) fn length(&self) -> u64 {
-        self.length
+    /// The CRC-32 of the bytes written so far.
+    pub(crate) fn checksum(&self) -> u32 {
+        self.checksum.sum()
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
@@ -61,7 +64,7 @@ impl Output {
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        let mut sink = BufWriter::new(Counted(self));
+        let mut sink = BufWriter::new(Summed(self));
         let written = write(&mut sink).and_then(|()| sink.flush());
         drop(sink);
         written.map_err(|error| match error.kind() {
@@ -76,11 +79,11 @@ impl Output {
     }
 }
 
-struct Counted<'a>(&'a mut Output);
+struct Summed<'a>(&'a mut Output);
 
-impl Write for Counted<'_> {
+impl Write for Summed<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.sink.writer().write(bytes).inspect(|&count| self.0.length += count as u64)
+        self.0.sink.writer().write(bytes).inspect(|&count| self.0.checksum.update(&bytes[..count]))
     }
 
     fn flush(&mut self) -> io::Result<()> {

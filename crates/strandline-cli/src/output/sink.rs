@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
 pub(super) enum Sink {
     Stream(Box<dyn Write>),
     /// The draft has no name, so nothing is left of it if the program is killed.
@@ -49,6 +52,10 @@ fn folder(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
+pub(crate) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
+}
+
 pub(super) fn publish(mut draft: File, target: &Path) -> io::Result<()> {
     // Created as any other file is, so that it gets the usual permissions.
     let mut whole =
@@ -57,7 +64,13 @@ pub(super) fn publish(mut draft: File, target: &Path) -> io::Result<()> {
         whole.as_file().set_permissions(replaced.permissions())?;
     }
     draft.rewind()?;
-    io::copy(&mut draft, whole.as_file_mut())?;
+    if is_gzip(target) {
+        let mut packed = GzEncoder::new(whole.as_file_mut(), Compression::default());
+        io::copy(&mut draft, &mut packed)?;
+        packed.finish()?;
+    } else {
+        io::copy(&mut draft, whole.as_file_mut())?;
+    }
     whole.as_file().sync_data()?;
     whole.persist(target)?;
     Ok(())

@@ -17,7 +17,7 @@ use crate::Common;
 use crate::failure::Failure;
 use crate::history::HistoryOptions;
 use crate::input::{Sequences, Source};
-use crate::model::ModelOptions;
+use crate::model::{ModelOptions, model_help};
 use crate::output::{Content, Outputs};
 use crate::terminal::note;
 
@@ -32,6 +32,7 @@ const MOST_RECORDS: usize = 50;
 ///
 /// The repeat array uses BLOSUM62, or JC at time 0.3. With --time, protein uses LG.
 #[derive(Args)]
+#[command(mut_arg("model", |model| model.help(model_help("HKY or LG; for the repeat array, JC or BLOSUM62"))))]
 pub(crate) struct Options {
     /// One file of two records, two files, or one record against itself; - is standard input
     #[arg(value_name = "PAIR", value_parser = Source::parser(), required = true, num_args = 1..=2)]

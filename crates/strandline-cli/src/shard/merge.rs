@@ -1,7 +1,9 @@
 //! `strandline merge`.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,7 +11,7 @@ use strandline::align::{Name, Shard, triangle};
 use strandline::models::Distances;
 use strandline::phylo::{SupportCounter, Tree};
 
-use super::{Header, Work, open};
+use super::{Header, Work, check};
 use crate::failure::Failure;
 use crate::input::Source;
 use crate::output::{Output, Outputs};
@@ -60,11 +62,15 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
 struct Part<'a> {
     path: &'a Path,
     shard: Shard,
+    /// Where its results lie in the file.
+    bytes: Range<u64>,
 }
 
 impl Part<'_> {
     fn results(&self) -> Result<impl BufRead + use<>, Failure> {
-        Ok(open(self.path).map_err(|error| self.failure(error))?.1)
+        let mut file = File::open(self.path).map_err(|error| self.failure(error))?;
+        file.seek(SeekFrom::Start(self.bytes.start)).map_err(|error| self.failure(error))?;
+        Ok(BufReader::new(file).take(self.bytes.end - self.bytes.start))
     }
 
     fn failure(&self, cause: impl std::fmt::Display) -> Failure {
@@ -81,18 +87,18 @@ impl Part<'_> {
 
 /// Checks that the files are all the shards of one job, before anything is written.
 fn in_order(shards: &[Source]) -> Result<(Header, Vec<Part<'_>>), Failure> {
-    let header = |path: &Path| {
-        open(path).map(|(header, _)| header).map_err(|error| Failure::about(path.display(), error))
-    };
-    let (first, mut parts) = (header(shards[0].path())?, BTreeMap::new());
+    let checked = |path: &Path| check(path).map_err(|error| Failure::about(path.display(), error));
+    let (first, mut parts) = (checked(shards[0].path())?.0, BTreeMap::new());
     for path in shards.iter().map(Source::path) {
-        let Header { shard, job, json, work, .. } = header(path)?;
-        let part = Part { path, shard };
+        let (Header { shard, job, json, work, .. }, bytes) = checked(path)?;
+        let part = Part { path, shard, bytes };
         if (job, json, shard.count(), &work)
             != (first.job, first.json, first.shard.count(), &first.work)
         {
             let other = &shards[0];
-            return Err(part.failure(format!("its input, options or N are not those of {other}")));
+            return Err(
+                part.failure(format!("its input, options, N or version are not those of {other}"))
+            );
         }
         if let Some(twin) = parts.insert(shard.number(), part) {
             return Err(twin.failure(format!("{} is shard {shard} too", path.display())));

@@ -1,15 +1,16 @@
 //! Shard files: one machine's part of a job, which `merge` puts together with the others.
 //!
-//! A file is a line of JSON, the part's results, and a closing line by which a cut-off copy shows.
+//! A file is a line of JSON, the part's results, and a closing line by which a damaged copy shows.
 
 pub(crate) mod merge;
 
 use std::fs::File;
-use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Take};
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::ops::Range;
 use std::path::Path;
 
 use clap::Args;
+use flate2::{CrcReader, CrcWriter};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use strandline::align::{Name, Shard};
@@ -20,9 +21,9 @@ use crate::output::Output;
 const FORMAT: u32 = 1;
 const OPENING: &[u8] = br#"{"strandline_shard":"#;
 
-/// The last bytes of a shard that has so many before them.
-fn closing(length: u64) -> String {
-    format!("\nend of shard {length:020}\n")
+/// The last bytes of a shard, after those with this CRC-32.
+fn closing(checksum: u32) -> String {
+    format!("\nend of shard {checksum:08x}\n")
 }
 
 #[derive(Args)]
@@ -49,7 +50,7 @@ struct Header {
     strandline_shard: u32,
     shard: Shard,
     /// A digest of the input and the options, to tell the shards of different jobs apart.
-    job: u64,
+    job: u32,
     json: bool,
     work: Work,
 }
@@ -61,40 +62,41 @@ pub(crate) fn write(
     (work, job): (Work, impl Serialize),
     results: impl FnOnce(&mut Output) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let mut digest = DefaultHasher::new();
-    digest.write(
-        &serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), job)).expect("a job is plain data"),
-    );
-    let header = Header { strandline_shard: FORMAT, shard, job: digest.finish(), json, work };
+    let mut digest = CrcWriter::new(io::sink());
+    serde_json::to_writer(&mut digest, &(env!("CARGO_PKG_VERSION"), job))
+        .expect("a job is plain data");
+    let header = Header { strandline_shard: FORMAT, shard, job: digest.crc().sum(), json, work };
     output.write_with(|sink| {
         serde_json::to_writer(&mut *sink, &header)?;
         writeln!(sink)
     })?;
     results(&mut output)?;
-    output.write(closing(output.length()).as_bytes())?;
+    output.write(closing(output.checksum()).as_bytes())?;
     output.finish()
 }
 
-/// The header of a whole shard, and its results.
-fn open(path: &Path) -> io::Result<(Header, Take<BufReader<File>>)> {
+/// The header of a shard that is whole, and where its results lie in the file.
+fn check(path: &Path) -> io::Result<(Header, Range<u64>)> {
     if !path.is_file() && (path.exists() || path == Path::new("-")) {
         return Err(io::Error::other("a shard is read twice, so it must be a plain file"));
     }
     let (mut file, mut line, mut last) =
         (BufReader::new(File::open(path)?), Vec::new(), Vec::new());
     if !file.fill_buf()?.starts_with(OPENING) {
-        return Err(io::Error::other("this is no file written by --shard"));
+        return Err(io::Error::other("this is no file written by --shard, or it is compressed"));
     }
     let start = file.read_until(b'\n', &mut line)? as u64;
-    let end = file.get_ref().metadata()?.len().saturating_sub(closing(0).len() as u64);
-    file.seek(SeekFrom::Start(end))?;
-    file.read_to_end(&mut last)?;
-    if last != closing(end).as_bytes() || end < start {
-        return Err(io::Error::other("the shard is cut off or was altered; run it again"));
-    }
     if !line[OPENING.len()..].starts_with(format!("{FORMAT},").as_bytes()) {
         return Err(io::Error::other("the shard was written by a later version of strandline"));
     }
-    file.seek(SeekFrom::Start(start))?;
-    Ok((serde_json::from_slice(&line)?, file.take(end - start)))
+    let end = file.get_ref().metadata()?.len().saturating_sub(closing(0).len() as u64);
+    file.rewind()?;
+    let mut summed = CrcReader::new(file.by_ref().take(end));
+    io::copy(&mut summed, &mut io::sink())?;
+    let expected = closing(summed.crc().sum());
+    file.read_to_end(&mut last)?;
+    if last != expected.as_bytes() || end < start {
+        return Err(io::Error::other("the shard is cut off or was altered; run it again"));
+    }
+    Ok((serde_json::from_slice(&line)?, start..end))
 }

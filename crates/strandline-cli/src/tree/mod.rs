@@ -15,7 +15,7 @@ use crate::Common;
 use crate::failure::Failure;
 use crate::input::Sequences;
 use crate::model::{ModelChoice, note_saturated};
-use crate::output::{Output, Outputs, json_name, newick_line};
+use crate::output::{Data, Output, Outputs, json_name, newick_line};
 use crate::shard::{self, Work};
 use crate::terminal::{Progress, note};
 
@@ -29,7 +29,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         let tree = from_distances(options, method)?;
         return write(outputs, &tree, common.json.then(|| json!({})), None);
     }
-    let sequences = Sequences::read([&options.input])?;
+    let sequences = Sequences::read_unless(&options.input, Data::Distances, "--distances")?;
     let choice = options.model.choose(&sequences)?;
     let alignment = options.alignment(sequences, choice.alphabet())?;
     let outgroup = options.outgroup(&alignment.names())?;

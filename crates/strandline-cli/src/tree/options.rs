@@ -8,17 +8,18 @@ use strandline::msa::{MsaAligner, OtherStrand, are_in_register};
 use strandline::phylo::{Bootstrap, NegativeLengths, Support, Tree, TreeMethod};
 
 use crate::failure::Failure;
-use crate::input::{Sequences, Source};
-use crate::model::ModelOptions;
+use crate::input::{FORMATS, Sequences, Source};
+use crate::model::{ModelOptions, model_help};
 use crate::msa::note_reversed;
 use crate::terminal::{Progress, note};
 
 /// Build a tree from sequences, aligned or not, or from distances, and write it as Newick.
+///
+/// Sequences that are not aligned are aligned first, as `msa --other-strand reverse` does.
 #[derive(Args)]
+#[command(mut_arg("model", |model| model.help(model_help("GTR+G4 or LG+G4; for distances, HKY or LG"))))]
 pub(crate) struct Options {
-    /// FASTA, Clustal, PHYLIP or Stockholm, plain or gzipped; - is standard input. Sequences that
-    /// are not aligned are aligned first, as `msa --other-strand reverse` does
-    #[arg(value_parser = Source::parser())]
+    #[arg(value_parser = Source::parser(), help = FORMATS)]
     pub(super) input: Source,
     /// INPUT is a PHYLIP matrix of distances
     #[arg(long, conflicts_with_all = ["modelling", "replicates"])]

@@ -122,3 +122,29 @@ fn links_and_permissions_survive() {
     );
     assert_eq!(folder.output("cluster one.fa --threshold 0 -o /dev/stdout"), "a\n");
 }
+
+#[test]
+fn an_ending_chooses_json_or_gzip_and_never_lies() {
+    let folder = Folder::with(&[("a.fa", ">a\nAC-T\n>b\nACGT\n")]);
+    folder.output("convert a.fa -o a.json");
+    assert_eq!(folder.read("a.json"), folder.output("convert a.fa --json"));
+    folder.output("convert a.fa -o a.phy.gz");
+    let packed = std::fs::File::open(folder.0.path().join("a.phy.gz")).unwrap();
+    let text = std::io::read_to_string(flate2::read::GzDecoder::new(packed)).unwrap();
+    assert_eq!(text, folder.output("convert a.fa --format phylip"));
+    folder.assert_refused("convert a.fa -o a.nex", 2, "NEXUS");
+}
+
+#[test]
+fn a_command_names_the_option_that_reads_another_ones_output() {
+    let folder = Folder::with(&[
+        ("a.fa", ">a\nACTT\n>b\nACGT\n>c\nACGA\n"),
+        ("raw.fa", ">a\nACT\n>b\nACGT\n"),
+    ]);
+    folder.output("dist a.fa -o distances");
+    folder.assert_refused("tree distances", 1, "give --distances");
+    folder.output("align a.fa --score-only -o scores");
+    folder.assert_refused("cluster scores --threshold 1", 1, "give --scores");
+    folder.assert_refused("dist raw.fa", 1, "`strandline msa` aligns");
+    folder.assert_refused("simulate --leaves 3 --indel-mean 8", 2, "--deletion-rate");
+}

@@ -64,7 +64,7 @@ fn only_all_the_shards_of_one_job_are_merged() {
     let whole = folder.read("s2");
     std::fs::write(folder.0.path().join("cut"), &whole[..whole.len() - 20]).unwrap();
     folder.assert_refused("merge s1 cut", 1, "cut: the shard is cut off");
-    std::fs::write(folder.0.path().join("less"), whole.replacen('\t', "", 1)).unwrap();
+    std::fs::write(folder.0.path().join("less"), whole.replacen('\t', " ", 1)).unwrap();
     folder.assert_refused("merge s1 less", 1, "was altered");
     folder.assert_refused("merge s1 -", 1, "must be a plain file");
     folder.assert_refused("merge s2", 1, "shard 1/2 is missing");
