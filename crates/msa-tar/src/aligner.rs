@@ -56,6 +56,8 @@ pub struct MsaAligner {
     pub(crate) guide: GuideTree,
     pub(crate) scoring: Option<MsaScoring>,
     other_strand: OtherStrand,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    level: SimdLevel,
 }
 
 /// An alignment, and how it came about.
@@ -86,6 +88,7 @@ impl Default for MsaAligner {
             guide: GuideTree::default(),
             scoring: None,
             other_strand: OtherStrand::default(),
+            level: SimdLevel::best(),
         }
     }
 }
@@ -114,6 +117,11 @@ impl MsaAligner {
     /// What to do with records that are on the other strand. By default they are refused.
     pub fn with_other_strand(self, other_strand: OtherStrand) -> Self {
         Self { other_strand, ..self }
+    }
+
+    /// Runs on a given instruction set, to test or time it.
+    pub fn with_simd_level(self, level: SimdLevel) -> Self {
+        Self { level, ..self }
     }
 
     /// Aligns records of one alphabet, which must have different names.
@@ -176,7 +184,7 @@ impl MsaAligner {
     ) -> Result<Tree, MsaError> {
         self.guide.build(
             &Family::new(&[], records)?,
-            SimdLevel::best().into(),
+            self.level.into(),
             Progress::new(STEPS, &mut progress),
         )
     }
@@ -190,7 +198,7 @@ impl MsaAligner {
     ) -> Result<Msa, MsaError> {
         let mut family = Family::new(aligned, records)?;
         let reversed = self.orient(&mut family, records.len())?;
-        let job = Job { aligner: self, task, aligned, family: &family, level: SimdLevel::best() };
+        let job = Job { aligner: self, task, aligned, family: &family, level: self.level };
         Ok(Msa { reversed, ..job.run(Progress::new(STEPS, &mut progress))? })
     }
 

@@ -131,25 +131,3 @@ impl Job<'_> {
         }]
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use seqalign_core::{Alphabet, io, no_progress};
-
-    use super::*;
-
-    #[test]
-    fn every_simd_level_gives_the_same_result() {
-        let globins = &include_bytes!("../../../examples/data/globins45.fa")[..];
-        let records = io::read_records(globins, &Alphabet::protein()).unwrap();
-        let family = &Family::new(&[], &records).unwrap();
-        for mode in [MsaMode::Fast, MsaMode::Accurate] {
-            let aligner = &MsaAligner::default().with_mode(mode);
-            let expected = aligner.align(&records, no_progress);
-            for level in SimdLevel::supported() {
-                let job = Job { aligner, task: Task::Align, aligned: &[], family, level };
-                assert_eq!(job.run(Progress::default()), expected, "{mode} at {level}");
-            }
-        }
-    }
-}

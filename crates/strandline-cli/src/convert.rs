@@ -36,11 +36,8 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     let sequences = Sequences::read([&options.input])?;
     let alphabet = sequences.alphabet(options.alphabet, None)?;
     let text = if !options.unaligned {
-        let hint =
-            if sequences.are_aligned() { "" } else { "; for plain sequences give --unaligned" };
-        let alignment = sequences
-            .into_alignment(&alphabet)
-            .map_err(|fault| Failure::Input(format!("{fault}{hint}")))?;
+        let alignment =
+            sequences.into_alignment_or(&alphabet, "for plain sequences give --unaligned")?;
         alignment_text(&alignment, format)?
     } else if format.is_none() {
         sequences.check_names()?;

@@ -227,12 +227,23 @@ impl<'a> Sequences<'a> {
     }
 
     /// The first file as an alignment.
-    pub(crate) fn into_alignment(
+    pub(crate) fn into_alignment(self, alphabet: &Alphabet) -> Result<MultipleAlignment, Failure> {
+        self.into_alignment_or(alphabet, "`strandline msa` aligns sequences")
+    }
+
+    /// The same, with the `advice` for rows of unequal lengths.
+    pub(crate) fn into_alignment_or(
         mut self,
         alphabet: &Alphabet,
+        advice: &str,
     ) -> Result<MultipleAlignment, Failure> {
         let (source, file) = self.0.remove(0);
-        let alignment = file.into_alignment(alphabet).map_err(|error| refusal(source, error))?;
+        let alignment = file.into_alignment(alphabet).map_err(|error| match error {
+            ReadError::Rows(RowsError::UnequalLengths { .. }) => {
+                Failure::about(source, format!("{error}; {advice}"))
+            }
+            _ => refusal(source, error),
+        })?;
         let empty = alignment
             .rows()
             .iter()
@@ -246,9 +257,6 @@ fn refusal(source: &Source, error: ReadError) -> Failure {
     match &error {
         ReadError::ForeignLetter { character, .. } if character.is_ascii_alphabetic() => {
             Failure::about(source, format!("{error}; for protein, give --alphabet protein"))
-        }
-        ReadError::Rows(RowsError::UnequalLengths { .. }) => {
-            Failure::about(source, format!("{error}; `strandline msa` aligns sequences"))
         }
         _ => Failure::about(source, error),
     }

@@ -156,3 +156,16 @@ fn settings_and_results_read_back_and_are_checked() {
     assert_eq!(serde_json::from_str::<(MsaAligner, Msa)>(&stored).unwrap(), (aligner, msa));
     assert!(serde_json::from_str::<MsaAligner>(r#"{"tar": {"reach": 3, "trade": -1}}"#).is_err());
 }
+
+#[test]
+fn every_simd_level_gives_the_same_result() {
+    let globins = &include_bytes!("../../../../examples/data/globins45.fa")[..];
+    let records = seqalign_core::io::read_records(globins, &Alphabet::protein()).unwrap();
+    for mode in MODES {
+        let expected = align(mode, &records);
+        for level in seqalign_core::SimdLevel::supported() {
+            let found = aligner(mode).with_simd_level(level).align(&records, no_progress);
+            assert_eq!(found.unwrap(), expected, "{mode} at {level}");
+        }
+    }
+}

@@ -29,7 +29,7 @@ impl SimdLevel {
         let lower = [None];
         let mut levels: Vec<_> =
             [best].into_iter().chain(lower.into_iter().flatten()).map(Self).collect();
-        levels.dedup_by_key(|level| level.name());
+        levels.dedup();
         levels
     }
 
@@ -47,6 +47,18 @@ impl SimdLevel {
             Level::Neon(_) => "NEON",
             _ => "portable",
         }
+    }
+}
+
+impl Default for SimdLevel {
+    fn default() -> Self {
+        Self::best()
+    }
+}
+
+impl PartialEq for SimdLevel {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
     }
 }
 

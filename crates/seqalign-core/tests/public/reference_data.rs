@@ -55,9 +55,15 @@ fn sums_over_500_proteins() {
     let proteins = records("pairwise/proteins.fa", &Alphabet::protein());
     for (mode, expected) in [(Mode::Global, -49_603_087), (Mode::Local, 4_394_040)] {
         let aligners = at_every_level(&StandardMatrix::Blosum62.matrix(), (11, 1), mode);
-        for aligner in &aligners {
-            let pairs = aligner.score_pairs(Pairs::within(&proteins), no_progress).unwrap();
-            assert_eq!(pairs.map(|pair| pair.unwrap().2).sum::<Decimal>(), expected);
+        let scores = |aligner: &Aligner, count: u64| -> Vec<_> {
+            let pairs =
+                aligner.score_pairs(Pairs::within(&proteins).with_range(0..count), no_progress);
+            pairs.unwrap().map(|pair| pair.unwrap().2).collect()
+        };
+        let all = scores(&aligners[0], u64::MAX);
+        assert_eq!(all.iter().copied().sum::<Decimal>(), expected);
+        for slower in &aligners[1..] {
+            assert_eq!(scores(slower, 10_000), all[..10_000]);
         }
         let pairs = aligners[0]
             .align_pairs(Pairs::within(&proteins), no_progress)

@@ -174,9 +174,8 @@ impl Options {
                 records
             }
             (false, false, true) => {
-                let hinted =
-                    |fault| Failure::Input(format!("{fault}; --align aligns the sequences afresh"));
-                return sequences.into_alignment(alphabet).map_err(hinted);
+                return sequences
+                    .into_alignment_or(alphabet, "--align aligns the sequences afresh");
             }
             (false, false, false) | (true, ..) => {
                 if !self.align {
