@@ -1,6 +1,7 @@
 //! Finding the nucleotide sequences that are on the other strand than the rest.
 //!
-//! The middle of each is aligned with the longest sequence, as it is and reverse-complemented.
+//! A few stretches of each are aligned with both strands of the longest sequence, and vote. So one inversion
+//! or repeat does not turn a sequence.
 
 use std::collections::HashSet;
 
@@ -8,12 +9,15 @@ use seqalign_core::{Aligner, Alphabet, Letter, Mode, Pairs, Sequence, no_progres
 
 use crate::{MsaError, words};
 
-const PROBE: usize = 400;
-/// A probe that shares so many words of this length with the longest sequence needs no alignment.
-const WORD: usize = 16;
-const SHARED_WORDS: usize = 16;
-/// One strand is the clear choice if it scores twice what the other does, and this much more. Chance
-/// does that less than once in a million tries.
+/// The most stretches of a sequence, and their length.
+const PROBES: usize = 8;
+const PROBE: usize = 200;
+const WORD: usize = 12;
+/// A stretch with a lower share of different words is too repetitive, or too little known, to vote.
+const LEAST_VARIETY: f64 = 0.9;
+/// One that shares a run of so many letters with the longest sequence needs no alignment.
+const SHARED_RUN: usize = 24;
+/// One strand is the clear choice if it scores twice what the other does, and this much more: 20 matches.
 const MARGIN: f64 = 100.0;
 
 /// What to do with nucleotide sequences that are clearly on the other strand than most.
@@ -33,51 +37,77 @@ pub enum OtherStrand {
     Keep,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Votes {
+    all: usize,
+    same: usize,
+    opposite: usize,
+}
+
 /// The sequences to reverse, in order. The first `fixed` set the strand; if there are none, the majority does.
 pub(crate) fn strays(sequences: &[&Sequence], fixed: usize) -> Result<Vec<usize>, MsaError> {
-    let setters = &sequences[..if fixed > 0 { fixed } else { sequences.len() }];
-    let longest = setters.iter().rev().max_by_key(|sequence| sequence.len());
-    let dna = Alphabet::dna();
-    let Some(&longest) = longest.filter(|_| sequences.iter().all(|any| *any.alphabet() == dna))
+    let setters = 0..if fixed > 0 { fixed } else { sequences.len() };
+    let (longest, dna) =
+        (setters.rev().max_by_key(|&index| sequences[index].len()), Alphabet::dna());
+    let Some(longest) = longest.filter(|_| sequences.iter().all(|any| *any.alphabet() == dna))
     else {
         return Ok(Vec::new());
     };
-    let known: HashSet<_> = words_of(longest.letters()).collect();
-    let is_known = |&index: &usize| {
-        let shared =
-            words_of(middle(sequences[index].letters())).filter(|word| known.contains(word));
-        shared.take(SHARED_WORDS).count() == SHARED_WORDS
-    };
-    let (mut same, doubtful): (Vec<_>, Vec<_>) = (fixed..sequences.len()).partition(is_known);
-
-    let reversed = |&index: &usize| sequences[index].reverse_complement().expect("it is DNA");
-    let reversed: Vec<_> = doubtful.iter().map(reversed).collect();
-    let both =
-        doubtful.iter().zip(&reversed).flat_map(|(&index, reversed)| [sequences[index], reversed]);
-    let probes: Vec<_> = both.map(|sequence| middle(sequence.letters())).collect();
-    let aligner = Aligner::standard(&dna, Mode::Local);
-    let scores =
-        aligner.score_pairs(Pairs::between(&probes, std::slice::from_ref(longest)), no_progress)?;
-    let scores: Vec<_> =
-        scores.map(|pair| Ok(f64::from(pair?.2))).collect::<Result<_, MsaError>>()?;
-
-    let (is_clear, mut opposite) =
-        (|one: f64, other: f64| one >= other + other.max(MARGIN), Vec::new());
-    for (&index, &[forward, backward]) in doubtful.iter().zip(scores.as_chunks().0) {
-        same.extend(is_clear(forward, backward).then_some(index));
-        opposite.extend(is_clear(backward, forward).then_some(index));
+    let (mut same, mut opposite) = (Vec::new(), Vec::new());
+    for (index, votes) in (fixed..).zip(poll(&sequences[fixed..], sequences[longest])?) {
+        if index == longest || votes.same > votes.opposite {
+            same.push(index);
+        } else if 2 * votes.opposite > votes.all && votes.opposite > 3 * votes.same {
+            opposite.push(index);
+        }
     }
-    same.sort_unstable();
     // Between two halves, the earlier sequence decides.
     let stays = (same.len(), opposite.first()) > (opposite.len(), same.first());
-    Ok(if fixed > 0 || opposite.is_empty() || stays { opposite } else { same })
+    Ok(if fixed > 0 || stays { opposite } else { same })
 }
 
-fn middle(letters: &[Letter]) -> &[Letter] {
-    let margin = letters.len().saturating_sub(PROBE) / 2;
-    &letters[margin..letters.len() - margin]
+fn poll(sequences: &[&Sequence], reference: &Sequence) -> Result<Vec<Votes>, MsaError> {
+    let known: HashSet<_> = words_of(reference.letters(), SHARED_RUN).collect();
+    let (mut votes, mut doubtful, mut owners) =
+        (vec![Votes::default(); sequences.len()], Vec::new(), Vec::new());
+    for (owner, sequence) in sequences.iter().enumerate() {
+        for probe in probes(sequence.letters()).filter(|probe| is_varied(probe)) {
+            votes[owner].all += 1;
+            if words_of(probe, SHARED_RUN).any(|word| known.contains(&word)) {
+                votes[owner].same += 1;
+            } else {
+                doubtful.push(probe);
+                owners.push(owner);
+            }
+        }
+    }
+    let strands = [reference.clone(), reference.reverse_complement().expect("it is DNA")];
+    let aligner = Aligner::standard(reference.alphabet(), Mode::Local);
+    let scores = aligner.score_pairs(Pairs::between(&doubtful, &strands), no_progress)?;
+    let scores: Vec<_> =
+        scores.map(|pair| Ok(f64::from(pair?.2))).collect::<Result<_, MsaError>>()?;
+    let is_clear = |one: f64, other: f64| usize::from(one >= other + other.max(MARGIN));
+    for (&owner, &[forward, backward]) in owners.iter().zip(scores.as_chunks().0) {
+        votes[owner].same += is_clear(forward, backward);
+        votes[owner].opposite += is_clear(backward, forward);
+    }
+    Ok(votes)
 }
 
-fn words_of(letters: &[Letter]) -> impl Iterator<Item = u64> {
-    words::of(letters.iter().map(|letter| letter.index()), 4, WORD).map(|(word, _)| word)
+/// Evenly spread, from end to end.
+fn probes(letters: &[Letter]) -> impl Iterator<Item = &[Letter]> {
+    let (count, width) = (letters.len().div_ceil(PROBE).min(PROBES), letters.len().min(PROBE));
+    (0..count)
+        .map(move |probe| &letters[(letters.len() - width) * probe / (count - 1).max(1)..][..width])
+}
+
+fn is_varied(probe: &[Letter]) -> bool {
+    let mut words: Vec<_> = words_of(probe, WORD).collect();
+    words.sort_unstable();
+    words.dedup();
+    words.len() as f64 >= LEAST_VARIETY * probe.len().saturating_sub(WORD - 1) as f64
+}
+
+fn words_of(letters: &[Letter], length: usize) -> impl Iterator<Item = u64> {
+    words::of(letters.iter().map(|letter| letter.index()), 4, length).map(|(word, _)| word)
 }

@@ -39,7 +39,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         let alignment =
             sequences.into_alignment_or(&alphabet, "for plain sequences give --unaligned")?;
         alignment_text(&alignment, format)?
-    } else if format.is_none() {
+    } else if common.json {
         sequences.check_names()?;
         let records = sequences.into_records(&alphabet)?.remove(0);
         json_object(records.iter().map(|record| (&record.name, record.sequence.as_str())))

@@ -1,14 +1,12 @@
 //! The options that choose a format for an alignment.
 
-use std::path::Path;
-
 use clap::{Args, ValueEnum};
 use strandline::align::io::{AlignmentFormat, write_alignment, write_fasta};
 use strandline::align::{MultipleAlignment, Name, Record};
 
 use crate::Common;
 use crate::failure::Failure;
-use crate::output::{is_gzip, json_name};
+use crate::output::{ending, json_name};
 use crate::terminal::note;
 
 #[derive(Args)]
@@ -32,12 +30,6 @@ enum Format {
     PhylipStrict,
 }
 
-/// In lower case, and before any `.gz`.
-fn ending(path: &Path) -> Option<String> {
-    let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
-    Some(name.extension()?.to_str()?.to_ascii_lowercase())
-}
-
 impl FormatOptions {
     /// The format, or `None` for JSON.
     pub(crate) fn choose(&self, common: &Common) -> Result<Option<AlignmentFormat>, Failure> {
@@ -47,7 +39,7 @@ impl FormatOptions {
             (_, Some("aln" | "clw" | "clustal")) => Some(Format::Clustal),
             (_, Some("sto" | "stk" | "stockholm")) => Some(Format::Stockholm),
             (_, Some("phy" | "phylip")) => Some(Format::Phylip),
-            (_, Some("json")) if !interleaved => return Ok(None),
+
             (_, Some("nex" | "nexus" | "nxs")) if !common.json => {
                 return Err(Failure::Usage(
                     "NEXUS cannot be written; give another ending, or a --format".into(),

@@ -28,10 +28,12 @@ mod tune;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::failure::Failure;
 use crate::input::Source;
+use crate::output::{ending, is_gzip};
 
 /// Compare biological sequences, and compute exact p-adic slopes.
 #[derive(Parser)]
@@ -71,7 +73,7 @@ struct Common {
     /// Write the result to FILE, which appears only when whole [default: standard output]
     #[arg(short, long, value_name = "FILE", global = true)]
     output: Option<PathBuf>,
-    /// Write the result as JSON
+    /// Write the result as JSON, as an output that ends in .json also does
     #[arg(long, global = true)]
     json: bool,
     /// Threads to use; the result does not depend on it [default: one for each core]
@@ -82,11 +84,33 @@ struct Common {
     inputs: Vec<Source>,
 }
 
+impl Common {
+    /// Takes in what the command's own arguments, and the output's ending, imply.
+    fn complete(&mut self, own: &ArgMatches) -> Result<(), Failure> {
+        self.inputs = Source::all_in(own);
+        let has = |option: &str| {
+            own.ids().any(|id| id == option)
+                && own.value_source(option) == Some(ValueSource::CommandLine)
+        };
+        let Some(path) = self.output.as_deref() else { return Ok(()) };
+        if has("shard") && is_gzip(path) {
+            return Err(Failure::Usage(
+                "`merge` reads no gzipped shard; give -o another ending".into(),
+            ));
+        }
+        let is_open = !["format", "interleaved", "shard"].into_iter().any(has);
+        self.json |= is_open && ending(path).is_some_and(|ending| ending == "json");
+        Ok(())
+    }
+}
+
 fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let Cli { command, mut common } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    common.inputs = matches.subcommand().map_or(Vec::new(), |(_, own)| Source::all_in(own));
+    if let Some(Err(failure)) = matches.subcommand().map(|(_, own)| common.complete(own)) {
+        return failure.report();
+    }
     let run = || match command {
         Command::Align(options) => align::run(&options, &common),
         Command::Cluster(options) => cluster::run(&options, &common),

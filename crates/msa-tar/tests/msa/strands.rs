@@ -63,3 +63,26 @@ fn rows_of_one_length_on_two_strands_are_no_alignment() {
     assert!(are_in_register(&records).unwrap());
     assert!(!are_in_register(&with_reversed(&records, &[2])).unwrap());
 }
+
+#[test]
+fn an_inversion_turns_no_sequence_and_a_repeat_or_unknown_bases_hide_none() {
+    let family = simulate("JC", 4, 2000, 0.03).records();
+    let (dna, fast) = (seqalign_core::Alphabet::dna(), aligner(MsaMode::Fast));
+    let with_middle = |index: usize, middle: &str| {
+        let text = family[index].sequence.as_str();
+        let sequence = dna.encode([&text[..800], middle, &text[1200..]].concat()).unwrap();
+        Record::new(family[index].name.clone(), sequence)
+    };
+    let mut inverted = family.clone();
+    let middle = dna.encode(&family[2].sequence.as_str()[800..1200]).unwrap();
+    inverted[2] = with_middle(2, middle.reverse_complement().unwrap().as_str());
+    assert!(fast.align(&inverted, no_progress).is_ok());
+
+    for middle in ["AT".repeat(200), "N".repeat(400)] {
+        let records: Vec<_> = (0..4).map(|index| with_middle(index, &middle)).collect();
+        for stray in 0..4 {
+            let refusal = MsaError::OtherStrand { first: records[stray].name.clone(), count: 1 };
+            assert_eq!(fast.align(&with_reversed(&records, &[stray]), no_progress), Err(refusal));
+        }
+    }
+}

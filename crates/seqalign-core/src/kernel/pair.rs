@@ -1,13 +1,13 @@
 //! One pair: its band swept strip by strip.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{Simd, SimdBase, dispatch};
 
 use super::band::{self, Band};
 use super::checkpoints::{Checkpoints, Memo};
 use super::ends::{End, EndSearch};
 use super::ladder::Job;
 use super::number::Lane;
-use super::recurrence::{Border, Recurrence, Total};
+use super::recurrence::{Border, Lanes, Recurrence, Total};
 use super::strip::{Front, Seam, Strip, Sweeper};
 use super::trace::Walk;
 use super::{Budget, Costs, FreeEnds, Goal, Grid, Number, Outcome, Path, Settings};
@@ -57,13 +57,25 @@ impl<N: Number> Job<N> for PairJob<'_, N> {
 
     fn run<R: Recurrence<Lane: Lane<Number = N>>>(&mut self, recurrence: R) -> bool {
         let (grid, settings) = (self.grid, self.settings);
-        // A wider strip is faster once it is full, but takes longer to fill and to drain.
-        self.outcome = dispatch!(settings.level.0, simd => match grid.a.len().min(grid.b.len()) {
-            ..SHORT => Pair::<_, R, 2>::new(simd, recurrence, grid, settings.ends).solve(settings),
-            _ => Pair::<_, R, 4>::new(simd, recurrence, grid, settings.ends).solve(settings),
-        });
+        self.outcome =
+            dispatch!(settings.level.0, simd => solve_in_strips(simd, recurrence, grid, settings));
         self.outcome.is_some()
     }
+}
+
+/// A wider strip is faster once it is full, but takes longer to fill and to drain.
+#[inline(always)]
+fn solve_in_strips<S: Simd, R: Recurrence>(
+    simd: S,
+    recurrence: R,
+    grid: &Grid<Total<R>>,
+    settings: Settings,
+) -> Option<Outcome<Total<R>>> {
+    // With fewer lanes every strip is narrow, and a second kernel would only cost time to compile.
+    if const { Lanes::<S, R>::LEN >= 16 } && grid.a.len().min(grid.b.len()) < SHORT {
+        return Pair::<_, R, 2>::new(simd, recurrence, grid, settings.ends).solve(settings);
+    }
+    Pair::<_, R, 4>::new(simd, recurrence, grid, settings.ends).solve(settings)
 }
 
 /// A pair under one recurrence at one level.

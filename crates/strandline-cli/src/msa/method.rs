@@ -102,7 +102,7 @@ impl MethodOptions {
         match (&self.guide_tree, &error) {
             (Some(tree), MsaError::Leaves(_) | MsaError::Names(_)) => Failure::about(tree, error),
             (_, MsaError::OtherStrand { .. }) => {
-                Failure::about(input, format!("{error}; --other-strand reverse aligns those"))
+                Failure::about(input, format!("{error}; give --other-strand reverse, or keep"))
             }
             _ => Failure::about(input, error),
         }

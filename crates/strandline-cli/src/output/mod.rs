@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use flate2::Crc;
 
 pub(crate) use self::guard::Data;
-pub(crate) use self::sink::is_gzip;
 use self::sink::{Sink, publish};
+pub(crate) use self::sink::{ending, is_gzip};
 pub(crate) use self::text::{cell, json_name, newick_line, power_of_ten};
 use crate::Common;
 use crate::failure::Failure;

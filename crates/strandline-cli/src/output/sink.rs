@@ -56,6 +56,12 @@ pub(crate) fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
 }
 
+/// In lower case, and before any `.gz`.
+pub(crate) fn ending(path: &Path) -> Option<String> {
+    let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
+    Some(name.extension()?.to_str()?.to_ascii_lowercase())
+}
+
 pub(super) fn publish(mut draft: File, target: &Path) -> io::Result<()> {
     // Created as any other file is, so that it gets the usual permissions.
     let mut whole =

@@ -83,10 +83,12 @@ fn check(path: &Path) -> io::Result<(Header, Range<u64>)> {
     let (mut file, mut line, mut last) =
         (BufReader::new(File::open(path)?), Vec::new(), Vec::new());
     if !file.fill_buf()?.starts_with(OPENING) {
-        return Err(io::Error::other("this is no file written by --shard, or it is compressed"));
+        return Err(io::Error::other("this is no file written by --shard"));
     }
     let start = file.read_until(b'\n', &mut line)? as u64;
-    if !line[OPENING.len()..].starts_with(format!("{FORMAT},").as_bytes()) {
+    let format = String::from_utf8_lossy(&line[OPENING.len()..]);
+    let format = format.split_once(',').and_then(|(number, _)| number.parse::<u32>().ok());
+    if format.is_some_and(|format| format > FORMAT) {
         return Err(io::Error::other("the shard was written by a later version of strandline"));
     }
     let end = file.get_ref().metadata()?.len().saturating_sub(closing(0).len() as u64);

@@ -126,8 +126,11 @@ fn links_and_permissions_survive() {
 #[test]
 fn an_ending_chooses_json_or_gzip_and_never_lies() {
     let folder = Folder::with(&[("a.fa", ">a\nAC-T\n>b\nACGT\n")]);
-    folder.output("convert a.fa -o a.json");
-    assert_eq!(folder.read("a.json"), folder.output("convert a.fa --json"));
+    for command in ["convert", "dist", "align"] {
+        folder.output(&format!("{command} a.fa -o a.json"));
+        assert_eq!(folder.read("a.json"), folder.output(&format!("{command} a.fa --json")));
+    }
+    folder.assert_refused("dist a.fa --shard 1/2 -o part.gz", 2, "no gzipped shard");
     folder.output("convert a.fa -o a.phy.gz");
     let packed = std::fs::File::open(folder.0.path().join("a.phy.gz")).unwrap();
     let text = std::io::read_to_string(flate2::read::GzDecoder::new(packed)).unwrap();
