@@ -14,7 +14,7 @@ MAMMALS = "((human,(mouse,rat)),cow);"
 PHYLOFIT = ["--subst-mod", "U2S", "--EM", "--precision", "MED", "--non-overlapping", "--quiet"]
 PAIRS = [left + right for left in "ACGT" for right in "ACGT"]
 # Species and columns.
-SIZES = [(5, 100_000), (20, 100_000), (80, 100_000), (20, 1_000_000)]
+SIZES = [(5, 100_000), (20, 100_000), (80, 100_000), (320, 100_000), (20, 1_000_000)]
 
 
 @dataclass(frozen=True, order=True)
