@@ -28,9 +28,7 @@ pub enum MsaError {
     Rows(#[from] RowsError),
     #[error("{name:?} is {found}, but {expected} is expected")]
     WrongAlphabet { name: Name, expected: Alphabet, found: Alphabet },
-    #[error(
-        "{count} of the sequences, first {first:?}, match the others only as reverse complements"
-    )]
+    #[error("{first:?} matches the others only as its reverse complement ({count} such in all)")]
     OtherStrand { first: Name, count: usize },
     #[error("only DNA, RNA and protein can be aligned, not {0}")]
     CustomAlphabet(Alphabet),

@@ -39,7 +39,6 @@ impl FormatOptions {
             (_, Some("aln" | "clw" | "clustal")) => Some(Format::Clustal),
             (_, Some("sto" | "stk" | "stockholm")) => Some(Format::Stockholm),
             (_, Some("phy" | "phylip")) => Some(Format::Phylip),
-
             (_, Some("nex" | "nexus" | "nxs")) if !common.json => {
                 return Err(Failure::Usage(
                     "NEXUS cannot be written; give another ending, or a --format".into(),

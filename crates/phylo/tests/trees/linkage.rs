@@ -164,3 +164,14 @@ fn links_for_all_pairs_give_the_matrixs_dendrogram_and_bad_ones_are_refused() {
         Err(LinkageError::NotFinite { a: 0, b: 1 })
     );
 }
+
+#[test]
+fn linking_sequences_is_cancelled_by_its_own_error() {
+    use seqalign_core::{Aligner, Alphabet, Mode};
+    let sequences = ["ACGT", "ACGA"].map(|text| Alphabet::dna().encode(text).unwrap());
+    let aligner = Aligner::standard(&Alphabet::dna(), Mode::Global);
+    let found = phylo::single_linkage_of_sequences(&aligner, &sequences, |_, _| {
+        std::ops::ControlFlow::Break(())
+    });
+    assert_eq!(found, Err(LinkageError::Cancelled));
+}

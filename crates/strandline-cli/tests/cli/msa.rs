@@ -106,7 +106,7 @@ fn a_sequence_on_the_other_strand_is_refused_by_msa_and_reversed_by_tree() {
     folder.assert_refused(
         "msa mixed.fa",
         1,
-        "first \"Z\", match the others only as reverse complements",
+        "\"Z\" matches the others only as its reverse complement",
     );
     assert_eq!(folder.output("msa mixed.fa --other-strand reverse"), folder.output("msa trio.fa"));
     assert_eq!(folder.output("tree mixed.fa"), folder.output("tree trio.fa"));
