@@ -57,7 +57,7 @@ pub struct MsaAligner {
     pub(crate) scoring: Option<MsaScoring>,
     other_strand: OtherStrand,
     #[cfg_attr(feature = "serde", serde(skip))]
-    level: SimdLevel,
+    pub(crate) level: SimdLevel,
 }
 
 /// An alignment, and how it came about.
@@ -198,7 +198,7 @@ impl MsaAligner {
     ) -> Result<Msa, MsaError> {
         let mut family = Family::new(aligned, records)?;
         let reversed = self.orient(&mut family, records.len())?;
-        let job = Job { aligner: self, task, aligned, family: &family, level: self.level };
+        let job = Job { aligner: self, task, aligned, family: &family };
         Ok(Msa { reversed, ..job.run(Progress::new(STEPS, &mut progress))? })
     }
 

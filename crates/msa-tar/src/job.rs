@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use seqalign_core::{MultipleAlignment, Progress, SimdLevel};
+use seqalign_core::{MultipleAlignment, Progress};
 
 use crate::block::{Block, Evidence, Floating};
 use crate::consistency::{Consistency, witness_count};
@@ -29,17 +29,19 @@ pub(crate) struct Job<'a> {
     /// The alignments that the family's first members come from.
     pub(crate) aligned: &'a [&'a MultipleAlignment],
     pub(crate) family: &'a Family<'a>,
-    pub(crate) level: SimdLevel,
 }
 
 impl Job<'_> {
     pub(crate) fn run(&self, mut progress: Progress) -> Result<Msa, MsaError> {
         let (family, scoring, mode) = (self.family, self.scoring()?, self.mode()?);
         let tree_share = if mode == MsaMode::Fast { 0.4 } else { 0.05 };
-        let guide_tree =
-            self.aligner.guide.build(family, self.level.into(), progress.part(tree_share))?;
+        let guide_tree = self.aligner.guide.build(
+            family,
+            self.aligner.level.into(),
+            progress.part(tree_share),
+        )?;
         let guide = Guide::new(&guide_tree, family)?;
-        let profiles = Profiles::new(family, guide.weights(), &scoring, self.level);
+        let profiles = Profiles::new(family, guide.weights(), &scoring, self.aligner.level);
 
         let (rows, width, floats, confidence) = if mode == MsaMode::Fast {
             let (rows, columns, floats) =
@@ -50,7 +52,7 @@ impl Job<'_> {
                 family,
                 profiles,
                 &guide.order(),
-                (&scoring, self.level),
+                (&scoring, self.aligner.level),
                 progress.part(0.6),
             )?;
             let (rows, columns, floats) =
