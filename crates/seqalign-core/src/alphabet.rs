@@ -159,6 +159,12 @@ impl Alphabet {
     }
 }
 
+/// Whether nucleotides are written as RNA: with `U`, and never with `T`.
+pub(crate) fn is_rna<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let has = |symbols: [char; 2]| texts.clone().any(|text| text.contains(symbols));
+    !has(['T', 't']) && has(['U', 'u'])
+}
+
 /// The symbol on the other strand of DNA (or of RNA), in the same case.
 pub(crate) fn complement(symbol: u8, rna: bool) -> u8 {
     let upper = match symbol.to_ascii_uppercase() {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::alphabet::is_rna;
 use crate::sequence::first_character;
 use crate::{Alphabet, Letter, Name, Record};
 
@@ -150,6 +151,11 @@ impl MultipleAlignment {
     /// The alphabet of the letters.
     pub fn alphabet(&self) -> &Alphabet {
         &self.alphabet
+    }
+
+    /// Whether the rows are nucleotides that are written with `U`, and never with `T`.
+    pub fn is_rna(&self) -> bool {
+        self.alphabet == Alphabet::dna() && is_rna(self.rows.iter().map(Row::as_str))
     }
 
     /// The rows in order.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::alphabet::{Alphabet, Letter, complement};
+use crate::alphabet::{Alphabet, Letter, complement, is_rna};
 use crate::name::Name;
 
 /// Letters of one alphabet, with the text they were given in. Made by [`Alphabet::encode`].
@@ -90,7 +90,7 @@ impl Sequence {
         }
         let shown =
             if self.text.contains(['T', 't', 'U', 'u']) { &self.text } else { &partner.text };
-        let rna = shown.contains(['U', 'u']) && !shown.contains(['T', 't']);
+        let rna = is_rna(std::iter::once(shown.as_str()));
         let text: Vec<u8> = self.text.bytes().rev().map(|symbol| complement(symbol, rna)).collect();
         self.alphabet.encode(text).ok()
     }

@@ -150,7 +150,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         let inference = ContextInference::default().with_method(options.method());
         let found = inference.ancestors(&tree, rates, &blocks, Progress::new("sweeps").callback());
         let found = found.map_err(refuse)?;
-        ancestors = name_ancestors(&mut tree, |node| found.sequence(node));
+        ancestors = name_ancestors(&mut tree, blocks.alignment(), |node| found.sequence(node));
     }
 
     let report = json!({

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Value as Json, json};
+use strandline::align::MultipleAlignment;
 use strandline::models::Model;
 use strandline::phylo::{
     FittedTree, Lengths, LikelihoodError, NodeId, Tree, TreeLikelihood, usual_models,
@@ -84,7 +85,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         }
         if options.ancestors.is_some() {
             let ancestors = fitted.ancestors(&model).map_err(refuse)?;
-            extra[1] = Some(name_ancestors(&mut tree, |node| ancestors.sequence(node)));
+            extra[1] = Some(name_ancestors(&mut tree, &alignment, |node| ancestors.sequence(node)));
         }
     }
     let keys: [(_, Json); 5] = [
@@ -107,21 +108,23 @@ fn site_table(likelihood: &TreeLikelihood, model: &Model) -> Result<Vec<u8>, Lik
 }
 
 /// Names the inner nodes in preorder, keeping any label after a slash, and returns their FASTA.
+///
+/// The ancestors of RNA are written as RNA.
 pub(crate) fn name_ancestors<T: Display>(
     tree: &mut Tree,
+    leaves: &MultipleAlignment,
     sequence: impl Fn(NodeId) -> Option<T>,
 ) -> Vec<u8> {
-    let mut fasta = String::new();
+    let (mut fasta, is_rna) = (String::new(), leaves.is_rna());
     let inner: Vec<_> = tree
         .preorder()
         .filter(|node| !node.is_leaf())
         .map(|node| (node.id(), node.name().cloned()))
         .collect();
     for (number, (node, label)) in (1..).zip(inner) {
-        fasta += &format!(
-            ">{ANCESTOR}{number}\n{}\n",
-            sequence(node).expect("the node is an inner one")
-        );
+        let letters = sequence(node).expect("the node is an inner one").to_string();
+        let letters = if is_rna { letters.replace('T', "U") } else { letters };
+        fasta += &format!(">{ANCESTOR}{number}\n{letters}\n");
         let label = label.map_or(Vec::new(), |label| [b"/", label.as_bytes()].concat());
         let name = [format!("{ANCESTOR}{number}").into_bytes(), label].concat();
         tree.set_name(node, Some(name.into())).expect("the node is the tree's own");

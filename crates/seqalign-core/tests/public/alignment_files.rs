@@ -162,3 +162,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn rna_has_u_in_some_row_and_t_in_none() {
+    let is_rna = |alphabet, [a, b]: [&str; 2]| {
+        MultipleAlignment::new(&alphabet, [("a", a), ("b", b)]).unwrap().is_rna()
+    };
+    assert!(is_rna(Alphabet::dna(), ["AC-", "ACu"]));
+    assert!(!is_rna(Alphabet::dna(), ["ACt", "ACU"]));
+    assert!(!is_rna(Alphabet::dna(), ["ACG", "ACG"]));
+    assert!(!is_rna(Alphabet::protein(), ["ACU", "ACU"]));
+}

@@ -34,6 +34,18 @@ fn likelihood_scores_a_tree_and_writes_sites_and_ancestors() {
 }
 
 #[test]
+fn ancestors_have_u_or_t_as_the_leaves_do() {
+    for letters in ["ACGUUGCA", "ACGTTGCA"] {
+        let rows = format!(">x\n{letters}\n>y\n{letters}\n");
+        let folder = Folder::with(&[("a", &rows), ("t", "(x:0.1,y:0.2);")]);
+        for command in ["likelihood a --model JC", "context a --model cpg"] {
+            folder.output(&format!("{command} --tree t --ancestors {}", &command[..4]));
+            assert_eq!(folder.read(&command[..4]), format!(">node1\n{letters}\n"), "{command}");
+        }
+    }
+}
+
+#[test]
 fn the_default_tree_is_supported_and_has_the_likelihood_that_it_reports() {
     let folder = Folder::with(&[("true", "((a:0.1,b:0.1):0.1,c:0.1,(d:0.1,e:0.1):0.1);")]);
     folder.output("simulate --tree true --model K80{5} --length 1000 -o a");
