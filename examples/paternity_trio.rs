@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // The index weighs that locus against the others. The mother shows which alleles are his to give.
     let frequencies = Frequencies::read(FREQUENCIES)?;
-    let pair = Case::read(TRIO, &Columns::default().without_mother())?;
+    let pair = Case::read(TRIO, &Columns::default().with_mother(false))?;
     for (people, case) in [("All three", &trio), ("Father and child", &pair)] {
         let report = Paternity::new(case).with_frequencies(&frequencies).run()?;
         let index = 10f64.powf(report.evidence.ok_or("no index")?.log10_index);

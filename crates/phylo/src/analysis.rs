@@ -129,8 +129,7 @@ impl DistanceAnalysis {
         alignment: &MultipleAlignment,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<InferredTree, AnalysisError> {
-        let pairs = AllPairs::new(&self.model, alignment);
-        let pairs = if self.least_squares { pairs.with_variances() } else { pairs };
+        let pairs = AllPairs::new(&self.model, alignment).with_variances(self.least_squares);
         let found = pairs.run(|done, total| progress(done, 2 * total))?;
         let (saturated_pairs, first_saturated) =
             (found.saturated().count(), found.saturated().next());
@@ -171,7 +170,7 @@ impl DistanceAnalysis {
 
     /// The tree of one resampled alignment, in which a row may have lost all its letters.
     pub fn replicate_tree(&self, replicate: &MultipleAlignment) -> Result<Tree, AnalysisError> {
-        let found = AllPairs::new(&self.model, replicate).with_empty_rows().run(no_progress)?;
+        let found = AllPairs::new(&self.model, replicate).with_empty_rows(true).run(no_progress)?;
         let matrix = DistanceMatrix::new(replicate.names(), found.distances)?;
         Ok(distance_tree(matrix, self.method, NegativeLengths::Zero, no_progress)?)
     }

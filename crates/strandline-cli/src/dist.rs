@@ -38,9 +38,9 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     if options.part.shard.is_some() && !common.json && rows > DistanceMatrix::MAX_TAXA {
         return Err(Failure::about(&options.alignment, DistanceMatrixError::TooManyTaxa(rows)));
     }
-    let pairs =
-        AllPairs::new(&model, &alignment).with_shard(options.part.shard.unwrap_or(Shard::WHOLE));
-    let pairs = if common.json { pairs.with_variances() } else { pairs };
+    let pairs = AllPairs::new(&model, &alignment)
+        .with_shard(options.part.shard.unwrap_or(Shard::WHOLE))
+        .with_variances(common.json);
     let found = pairs
         .run(Progress::new("pairs").callback())
         .map_err(|error| Failure::about(&options.alignment, error))?;

@@ -32,9 +32,10 @@ impl Columns {
         self
     }
 
-    /// Reads the father and the child alone, whoever else is in the table.
-    pub fn without_mother(self) -> Self {
-        Self { without_mother: true, ..self }
+    /// Whether to read a mother, as by default. If not, only the father and the child are read,
+    /// whoever else is in the table.
+    pub fn with_mother(self, reads_mother: bool) -> Self {
+        Self { without_mother: !reads_mother, ..self }
     }
 
     /// The first place that bears a person's name, if the child and the father both have one.

@@ -81,7 +81,7 @@ fn names_are_sought_in_each_column_of_samples() {
     let table =
         "sample,role,marker,genotype\nA2,child,FGA,20/21\nA3,father,FGA,22\nA4,father,FGA,20\n";
     let columns = Columns::default().with_name(Role::Child, "A2").with_name(Role::Father, "A4");
-    let found = Case::read(table.as_bytes(), &columns.without_mother()).unwrap();
+    let found = Case::read(table.as_bytes(), &columns.with_mother(false)).unwrap();
     assert_eq!(found, case("locus,child,father\nFGA,20/21,20\n"));
 }
 

@@ -88,14 +88,14 @@ impl<'a> AllPairs<'a> {
         Self { numbers: first + part.start..first + part.end, ..self }
     }
 
-    /// Keeps the variances too, in 4 more bytes a pair.
-    pub fn with_variances(self) -> Self {
-        Self { keeps_variances: true, ..self }
+    /// Whether to keep the variances too, in 4 more bytes a pair.
+    pub fn with_variances(self, keeps_variances: bool) -> Self {
+        Self { keeps_variances, ..self }
     }
 
-    /// Counts a row without letters as saturated, and not as an error. Resampling can make one.
-    pub fn with_empty_rows(self) -> Self {
-        Self { allows_empty_rows: true, ..self }
+    /// Whether a row without letters counts as saturated, and not as an error. Resampling can make one.
+    pub fn with_empty_rows(self, allows_empty_rows: bool) -> Self {
+        Self { allows_empty_rows, ..self }
     }
 
     /// Computes on the caller's rayon pool. `progress` hears of pairs, and can cancel.
@@ -187,7 +187,7 @@ mod tests {
             let rows =
                 (0..8).map(|row| (row.to_string(), Vec::from_iter((0..700).map(&mut symbol))));
             let alignment = MultipleAlignment::new(model.alphabet(), rows).unwrap();
-            let pairs = AllPairs::new(&model, &alignment).with_variances();
+            let pairs = AllPairs::new(&model, &alignment).with_variances(true);
             let expected = pairs.run(no_progress).unwrap();
             assert_eq!(expected.saturated().count(), 0);
             for level in SimdLevel::supported().into_iter().map(Level::from) {

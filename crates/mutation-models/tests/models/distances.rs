@@ -164,7 +164,7 @@ fn bad_alignments_are_refused() {
         jc.pair(&alignment, 0, 3),
         Err(DistanceError::NoSuchRow { index: 3, rows: 3 })
     ));
-    let allowed = pairs.with_empty_rows().run(no_progress).unwrap();
+    let allowed = pairs.with_empty_rows(true).run(no_progress).unwrap();
     assert_eq!(allowed.saturated().collect::<Vec<_>>(), [(0, 1), (1, 2)]);
 
     let error = AllPairs::new(&model("LG"), &alignment).run(no_progress).unwrap_err();
@@ -182,7 +182,7 @@ fn bad_alignments_are_refused() {
 fn all_pairs_are_the_single_pairs_on_any_threads_and_in_any_ranges() {
     for model in [MODELS[3], MODELS[5]].map(model) {
         let alignment = family(&model, 260, 100, 1);
-        let pairs = AllPairs::new(&model, &alignment).with_variances();
+        let pairs = AllPairs::new(&model, &alignment).with_variances(true);
         let on_threads = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| pairs.run(no_progress).unwrap())

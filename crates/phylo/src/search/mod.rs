@@ -270,7 +270,7 @@ fn bionj(
 ) -> std::result::Result<InferredTree, AnalysisError> {
     let rows = twins.firsts().into_iter().map(|row| (row.name().clone(), row.as_str()));
     let distinct = MultipleAlignment::new(alphabet, rows).expect("these rows are an alignment's");
-    let found = AllPairs::new(model, &distinct).with_empty_rows().run(|_, _| watch())?;
+    let found = AllPairs::new(model, &distinct).with_empty_rows(true).run(|_, _| watch())?;
     let (saturated_pairs, first_saturated) = (found.saturated().count(), found.saturated().next());
     let matrix = DistanceMatrix::new(twins.names(), found.distances)?;
     let tree = distance_tree(matrix, TreeMethod::Bionj, NegativeLengths::Zero, |_, _| watch())?;

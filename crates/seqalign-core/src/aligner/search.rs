@@ -1,7 +1,6 @@
 //! Searches: many pairs, on either strand, with only the best kept.
 
 use std::fmt;
-use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
 
 use rayon::prelude::*;
@@ -77,7 +76,7 @@ impl<T: Score> Hit<Alignment<T>> {
 /// let gaps = GapCost::first_then_each(16, 4)?;
 /// let aligner = Aligner::new(StandardMatrix::Ednafull.matrix(), gaps, Mode::SemiGlobal);
 ///
-/// let search = Search::between(&reads, &genomes).with_both_strands()?.with_top(1.try_into()?);
+/// let search = Search::between(&reads, &genomes).with_both_strands(true)?.with_top(1);
 /// let hits: Vec<_> = search.alignments(&aligner, no_progress)?.collect::<Result<_, _>>()?;
 /// assert_eq!((hits[0].b, hits[0].strand, hits[0].value.b_range()), (1, Strand::Reverse, 2..9));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -88,7 +87,7 @@ pub struct Search<'a> {
     b: Vec<&'a Sequence>,
     within: bool,
     reversed: Option<Vec<Sequence>>,
-    top: Option<NonZeroUsize>,
+    top: Option<usize>,
     shard: Shard,
 }
 
@@ -107,19 +106,20 @@ impl<'a> Search<'a> {
         Self { a, b, within: false, reversed: None, top: None, shard: Shard::WHOLE }
     }
 
-    /// Tries the reverse complement of each first sequence too, and takes it if it scores more.
-    pub fn with_both_strands(self) -> Result<Self, AlignError> {
+    /// Whether to try the reverse complement of each first sequence too, and take it if it scores more.
+    pub fn with_both_strands(self, both_strands: bool) -> Result<Self, AlignError> {
         let reverse = |a: &&Sequence| {
             a.reverse_complement().ok_or_else(|| AlignError::NotDna { found: a.alphabet().clone() })
         };
-        Ok(Self { reversed: Some(self.a.iter().map(reverse).collect::<Result<_, _>>()?), ..self })
+        let reversed = both_strands.then(|| self.a.iter().map(reverse).collect()).transpose()?;
+        Ok(Self { reversed, ..self })
     }
 
     /// Keeps the `count` best partners of each first sequence, best first, ties in input order.
     ///
     /// [`within`](Self::within) one set, each sequence's partners are all the others.
     #[must_use]
-    pub fn with_top(self, count: NonZeroUsize) -> Self {
+    pub fn with_top(self, count: usize) -> Self {
         Self { top: Some(count), ..self }
     }
 
@@ -129,7 +129,7 @@ impl<'a> Search<'a> {
         Self { shard, ..self }
     }
 
-    /// How many pairs the shards before this one have.
+    /// The number of the shard's first pair: how many pairs the shards before it have.
     pub fn first_pair(&self) -> u64 {
         self.pairs(&self.a).range.start
     }
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
     ) -> Result<Hits<'s, S::Score>, AlignError> {
         let hits = self.every::<S, ScoreOnly>(aligner, progress)?;
         Ok(match self.top {
-            Some(count) => self.best(hits, count.get()),
+            Some(count) => self.best(hits, count),
             None => hits,
         })
     }

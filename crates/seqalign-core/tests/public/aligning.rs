@@ -143,8 +143,7 @@ fn a_search_finds_the_best_partners_on_either_strand() {
     let read = dna(&format!("{}NNNNN", &genome[100..150])).reverse_complement().unwrap();
     let sequences = [read, dna(&random_dna(300, 3)), dna(&genome), dna(&genome)];
     let aligner = aligner(Mode::Local);
-    let search =
-        Search::within(&sequences).with_both_strands().unwrap().with_top(2.try_into().unwrap());
+    let search = Search::within(&sequences).with_both_strands(true).unwrap().with_top(2);
 
     let hits: Vec<_> =
         search.alignments(&aligner, no_progress).unwrap().map(Result::unwrap).collect();
@@ -174,7 +173,7 @@ fn a_search_finds_the_best_partners_on_either_strand() {
 #[test]
 fn a_reversed_row_beside_rna_is_rna() {
     let (a, b, aligner) = ([dna("AAAGGC")], [dna("GCCUUU")], aligner(Mode::Global));
-    let search = Search::between(&a, &b).with_both_strands().unwrap();
+    let search = Search::between(&a, &b).with_both_strands(true).unwrap();
     let hit = search.alignments(&aligner, no_progress).unwrap().next().unwrap().unwrap();
     assert_eq!(hit.rows(&a[0], &b[0]).unwrap().a(), "GCCUUU");
 }
@@ -194,4 +193,20 @@ fn a_mid_sized_set_reports_progress_on_the_way() {
         heard.len() > 2 && heard.is_sorted() && heard.last() == Some(&(count as u64)),
         "{heard:?}"
     );
+}
+
+#[test]
+fn one_strand_suits_any_alphabet_and_a_top_of_zero_keeps_nothing() {
+    let (a, b, aligner) = ([dna("AAAGGC")], [dna("GCCTTT")], aligner(Mode::Global));
+    let strands = |search: Search| -> Vec<_> {
+        search.scores(&aligner, no_progress).unwrap().map(|hit| hit.unwrap().strand).collect()
+    };
+    let both = Search::between(&a, &b).with_both_strands(true).unwrap();
+    assert_eq!(strands(both.clone()), [Strand::Reverse]);
+    assert_eq!(strands(both.clone().with_both_strands(false).unwrap()), [Strand::Forward]);
+    assert_eq!(strands(both.with_top(0)), []);
+
+    let proteins = [Alphabet::protein().encode("MKV").unwrap()];
+    let is_taken = |both| Search::within(&proteins).with_both_strands(both).is_ok();
+    assert_eq!([false, true].map(is_taken), [true, false]);
 }

@@ -98,12 +98,11 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
         (1, _) => Search::within(a),
         _ => Search::between(a, b),
     };
-    if options.both_strands {
-        search =
-            search.with_both_strands().map_err(|error| Failure::about("--both-strands", error))?;
-    }
+    search = search
+        .with_both_strands(options.both_strands)
+        .map_err(|error| Failure::about("--both-strands", error))?;
     if let Some(count) = options.top {
-        search = search.with_top(count);
+        search = search.with_top(count.get());
     }
 
     let report = Report { layout, scheme: &scheme, a, b, strands: options.both_strands };

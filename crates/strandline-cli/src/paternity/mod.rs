@@ -66,7 +66,7 @@ impl Options {
                 columns = columns.with_name(role, name);
             }
         }
-        let columns = if self.no_mother { columns.without_mother() } else { columns };
+        let columns = columns.with_mother(!self.no_mother);
         self.genotypes.read(|bytes| {
             Case::read(bytes, &columns).map_err(|error| match &error {
                 TableError::MissingPerson { role, .. } | TableError::SeveralPeople { role, .. } => {
