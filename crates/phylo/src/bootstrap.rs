@@ -19,6 +19,7 @@ const FEW_ROWS: usize = 300;
 pub struct Bootstrap {
     pub(crate) replicates: u32,
     pub(crate) seed: u64,
+    shard: Shard,
 }
 
 impl Bootstrap {
@@ -27,12 +28,17 @@ impl Bootstrap {
 
     /// So many replicates, from the default seed.
     pub fn new(replicates: u32) -> Self {
-        Self { replicates, seed: DEFAULT_SEED }
+        Self { replicates, seed: DEFAULT_SEED, shard: Shard::WHOLE }
     }
 
     /// Each replicate has its own stream of random numbers from this seed.
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Only one machine's part of the replicates.
+    pub fn with_shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
     }
 
     /// The replicate with this number: as many columns as the alignment has, drawn with replacement.
@@ -56,23 +62,23 @@ impl Bootstrap {
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Tree, E> {
         let counter = SupportCounter::new(tree)?;
-        for replicate in self.trees(Shard::WHOLE, alignment, build, progress) {
+        for replicate in self.trees(alignment, build, progress) {
             counter.add(&replicate?)?;
         }
         Ok(counter.labelled_tree())
     }
 
-    /// The trees of one machine's part of the replicates, in order, built as they are asked for.
+    /// The replicates' trees, in order, built as they are asked for.
     ///
-    /// A [`SupportCounter`] that is given those of all parts finds what [`support`](Self::support) does.
+    /// A [`SupportCounter`] that is given those of all [shards](Self::with_shard) finds what
+    /// [`support`](Self::support) does for the whole.
     pub fn trees<E: From<Cancelled> + Send>(
         &self,
-        shard: Shard,
         alignment: &MultipleAlignment,
         build: impl Fn(&MultipleAlignment) -> Result<Tree, E> + Sync,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> impl Iterator<Item = Result<Tree, E>> {
-        let Range { start, end } = shard.of(self.replicates.into());
+        let Range { start, end } = self.shard.of(self.replicates.into());
         let at_once =
             rayon::current_num_threads() * if alignment.rows().len() > FEW_ROWS { 1 } else { 8 };
         let rounds = (start..end).step_by(at_once).scan(false, move |is_cancelled, first| {

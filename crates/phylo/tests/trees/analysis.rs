@@ -1,7 +1,7 @@
 //! From simulated alignments to their trees, with support.
 
 use phylo::{Bootstrap, DistanceAnalysis, IndelLengths, Indels, Simulation, Tree, random_tree};
-use seqalign_core::{Alphabet, MultipleAlignment, no_progress};
+use seqalign_core::{Alphabet, MultipleAlignment, Shard, no_progress};
 
 fn labels(tree: &Tree) -> Vec<u32> {
     let inner = tree.preorder().filter(|node| !node.is_leaf());
@@ -78,6 +78,20 @@ fn support_depends_on_the_seed_and_not_on_the_threads() {
     assert_eq!(labels(&support(1, 7)).len(), 12);
     assert_eq!(support(1, 7), support(3, 7));
     assert_ne!(support(1, 7), support(1, 8));
+}
+
+#[test]
+fn the_shards_of_a_bootstrap_make_up_its_replicates() {
+    let analysis = DistanceAnalysis::new("JC".parse().unwrap());
+    let simulation = Simulation::new(analysis.model().clone(), 60);
+    let alignment = simulation.run(&random_tree(6, 0.05, 1).unwrap(), no_progress).unwrap();
+    let trees = |bootstrap: Bootstrap| -> Vec<_> {
+        let build = |replicate: &_| analysis.replicate_tree(replicate);
+        bootstrap.trees(&alignment, build, no_progress).map(Result::unwrap).collect()
+    };
+    let whole = Bootstrap::new(7);
+    let parts = [1, 2].map(|number| trees(whole.with_shard(Shard::new(number, 2).unwrap())));
+    assert_eq!((parts[0].len(), parts.concat()), (3, trees(whole)));
 }
 
 #[test]

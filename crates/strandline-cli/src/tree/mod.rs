@@ -41,9 +41,10 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     if let Support::Bootstrap { replicates } = support {
         let (bootstrap, progress) =
             (Bootstrap::new(replicates).with_seed(options.seed), Progress::new("replicates"));
-        if let Some(shard) = options.shard {
+        if let Some(shard) = options.part.shard {
             let work = Work::Replicates { tree: tree.to_newick().into(), replicates, report };
-            let mut trees = bootstrap.trees(shard, &alignment, build, progress.callback());
+            let bootstrap = bootstrap.with_shard(shard);
+            let mut trees = bootstrap.trees(&alignment, build, progress.callback());
             let write = |output: &mut Output| {
                 trees.try_for_each(|tree| {
                     output.write(&newick_line(&tree.map_err(|error| options.failure(error))?))

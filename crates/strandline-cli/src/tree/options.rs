@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use strandline::align::{Alphabet, DEFAULT_SEED, MultipleAlignment, Name, Shard};
+use strandline::align::{Alphabet, DEFAULT_SEED, MultipleAlignment, Name};
 use strandline::msa::{MsaAligner, OtherStrand, are_in_register};
 use strandline::phylo::{Bootstrap, NegativeLengths, Support, Tree, TreeMethod};
 
@@ -11,6 +11,7 @@ use crate::failure::Failure;
 use crate::input::{FORMATS, Sequences, Source};
 use crate::model::{ModelOptions, model_help};
 use crate::msa::note_reversed;
+use crate::shard::ShardOption;
 use crate::terminal::{Progress, note};
 
 /// Build a tree from sequences, aligned or not, or from distances, and write it as Newick.
@@ -18,6 +19,7 @@ use crate::terminal::{Progress, note};
 /// Sequences that are not aligned are aligned first, as `msa --other-strand reverse` does.
 #[derive(Args)]
 #[command(mut_arg("model", |model| model.help(model_help("GTR+G4 or LG+G4; for distances, HKY or LG"))))]
+#[command(mut_arg("shard", |shard| shard.conflicts_with("svg").help("Build only part I of N of the bootstrap's replicates, and write a file for `strandline merge`")))]
 pub(crate) struct Options {
     #[arg(value_parser = Source::parser(), help = FORMATS)]
     pub(super) input: Source,
@@ -57,9 +59,8 @@ pub(crate) struct Options {
     /// Draw the tree in FILE
     #[arg(long, value_name = "FILE")]
     pub(super) svg: Option<PathBuf>,
-    /// Build only part I of N of the bootstrap's replicates, and write a file for `strandline merge`
-    #[arg(long, value_name = "I/N", conflicts_with = "svg")]
-    pub(super) shard: Option<Shard>,
+    #[command(flatten)]
+    pub(super) part: ShardOption,
     #[command(flatten)]
     pub(super) model: ModelOptions,
 }
@@ -127,7 +128,7 @@ impl Options {
                 Err(Failure::Usage("--replicates needs --support bootstrap or alrt".into()))
             }
             (Some(SupportKind::None | SupportKind::Alrt), _) | (None, None)
-                if self.shard.is_some() =>
+                if self.part.shard.is_some() =>
             {
                 Err(Failure::Usage("--shard needs --support bootstrap".into()))
             }

@@ -73,4 +73,5 @@ fn only_all_the_shards_of_one_job_are_merged() {
     folder.assert_refused("merge s1 s2 --json", 2, "--json");
     folder.assert_refused("dist a.fa --shard 0/2", 2, "I from 1 to N");
     folder.assert_refused("tree a.fa --shard 1/2", 2, "--support bootstrap");
+    folder.assert_refused("tree a.fa --replicates 4 --shard 1/2 --svg t.svg", 2, "--svg");
 }
