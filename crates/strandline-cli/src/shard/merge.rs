@@ -88,8 +88,11 @@ impl Part<'_> {
 /// Checks that the files are all the shards of one job, before anything is written.
 fn in_order(shards: &[Source]) -> Result<(Header, Vec<Part<'_>>), Failure> {
     let checked = |path: &Path| check(path).map_err(|error| Failure::about(path.display(), error));
-    let (first, mut parts) = (checked(shards[0].path())?.0, BTreeMap::new());
-    for path in shards.iter().map(Source::path) {
+    let path = shards[0].path();
+    let (first, bytes) = checked(path)?;
+    let mut parts =
+        BTreeMap::from([(first.shard.number(), Part { path, shard: first.shard, bytes })]);
+    for path in shards[1..].iter().map(Source::path) {
         let (Header { shard, job, json, work, .. }, bytes) = checked(path)?;
         let part = Part { path, shard, bytes };
         if (job, json, shard.count(), &work)
