@@ -20,9 +20,9 @@ fn slopes(criterion: &mut Criterion) {
         (5, 1 << 40, 200, Method::Fast),
         (59, 3438, 50, Method::Auto),
     ] {
-        let u = operator(prime, weight);
+        let u = operator(prime, weight).with_method(method);
         group.bench_function(format!("p = {prime}, k = {weight}, n = {count}, {method:?}"), |b| {
-            b.iter(|| u.slopes_by(method, count, no_progress))
+            b.iter(|| u.slopes(count, no_progress))
         });
     }
 }
@@ -31,7 +31,8 @@ fn series(criterion: &mut Criterion) {
     let run = |criterion: &mut Criterion| -> Result<(), PadicError> {
         let (u, mut group) = (operator(3, 0), criterion.benchmark_group("series"));
         let koike = Koike::new(u.prime(), 0, Character::Trivial, Space::Cuspidal)?;
-        let (corg, matrix) = (u.to_corg()?, u.to_corg()?.truncation(30, no_progress)?);
+        let corg = u.to_corg(no_progress)?;
+        let matrix = corg.truncation(30, no_progress)?;
         group.sample_size(10);
         group.bench_function("modulo 3^200", |b| b.iter(|| u.series(12, 200, no_progress)));
         group.bench_function("by Koike's formula", |b| {

@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use crate::error::{PadicError, Result};
 use crate::{
-    Basis, Certificate, Character, MAX_SLOPES, NewtonPolygon, Parabola, Prime, RationalFunction,
-    Space,
+    Basis, Certificate, Character, MAX_SLOPES, Method, NewtonPolygon, Parabola, Prime,
+    RationalFunction, Space,
 };
 
 #[derive(Deserialize)]
@@ -15,13 +15,17 @@ pub(crate) struct AtkinU {
     weight: i64,
     space: Space,
     basis: Basis,
+    method: Method,
 }
 
 impl TryFrom<AtkinU> for crate::AtkinU {
     type Error = PadicError;
 
     fn try_from(stored: AtkinU) -> Result<Self> {
-        Self::new(stored.prime, stored.weight)?.with_space(stored.space).with_basis(stored.basis)
+        Self::new(stored.prime, stored.weight)?
+            .with_space(stored.space)
+            .with_method(stored.method)
+            .with_basis(stored.basis)
     }
 }
 
@@ -45,13 +49,14 @@ impl TryFrom<Koike> for crate::Koike {
 pub(crate) struct Corg {
     prime: Prime,
     function: RationalFunction,
+    method: Method,
 }
 
 impl TryFrom<Corg> for crate::Corg {
     type Error = PadicError;
 
     fn try_from(stored: Corg) -> Result<Self> {
-        Self::new(stored.prime, stored.function)
+        Ok(Self::new(stored.prime, stored.function)?.with_method(stored.method))
     }
 }
 

@@ -27,12 +27,15 @@ impl Hauptmodul {
     }
 
     /// The reduced entries of the leading rows and columns, one column at a time.
+    ///
+    /// `on_step` is called for each step of 12 on the walk to the weight.
     fn columns(
         &self,
         ring: Ring,
         rows: usize,
         count: usize,
-    ) -> Result<impl Iterator<Item = Vector>> {
+        on_step: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<impl Iterator<Item = Vector> + use<>> {
         let (first, p) = (self.operator.first_index(), self.curve.p() as i64);
         let (height, (base, mut steps)) = (first + rows, seed_weight(self.operator.weight));
         let jumps = steps.unsigned_abs() > LONGEST_WALK * height as u64;
@@ -41,6 +44,10 @@ impl Hauptmodul {
         if jumps {
             walk.jump(&self.curve.bound(), &theta_power(&self.curve, steps, wider, height)?);
             steps = 0;
+        }
+        for step in 1..=steps.abs() {
+            walk.column(first as i64 - p * step * steps.signum());
+            on_step()?;
         }
         Ok((first as i64..).take(count).map(move |index| {
             let mut column = Vector::zeros(ring, rows);
@@ -51,7 +58,7 @@ impl Hauptmodul {
     }
 
     /// The sum of the u(i, j) x^i y^j, with both indices counted from the first basis element.
-    pub(super) fn generating_function(&self) -> Result<RationalFunction> {
+    pub(super) fn generating_function(&self, meter: &mut Meter) -> Result<RationalFunction> {
         let (curve, first, weight) =
             (&self.curve, self.operator.first_index(), self.operator.weight);
         check_limit(
@@ -70,22 +77,27 @@ impl Hauptmodul {
         // Each step from the seeds multiplies the largest entry by at most the sum of the terms.
         let terms = curve.terms();
         let growth = terms.iter().map(|term| &term.coefficient).sum::<BigInt>() + 1_u8;
-        let steps = p.unsigned_abs() * seed_weight(weight).1.unsigned_abs() + 1;
+        let weight_steps = seed_weight(weight).1.unsigned_abs();
+        let steps = p.unsigned_abs() * weight_steps + 1;
         let digits = curve.prime.digits_for_bits(SEED_BITS + 1 + steps * growth.bits());
         let ring = Ring::new(curve.prime, digits + 1);
         let modulus = curve.prime.power(digits);
 
+        meter.expect(weight_steps as usize + curve.p() + 1);
+        let columns = self.columns(ring, rows, curve.p(), &mut || meter.advance(1))?;
         let mut leading = Vec::new();
-        for (j, column) in self.columns(ring, rows, curve.p())?.enumerate() {
+        for (j, column) in columns.enumerate() {
             for i in 0..rows {
                 let exponent = bound.ceiling((first + i) as i64, (first + j) as i64);
                 let entry = column.get(i).times_power(exponent).integer(0) % &modulus;
                 leading.push(((i, j), signed(entry, &modulus)));
             }
+            meter.advance(1)?;
         }
         let equation = terms.into_iter().map(|term| ((term.rows, term.columns), -term.coefficient));
         let denominator: Polynomial = equation.chain([((0, 0), 1.into())]).collect();
         let product = leading.into_iter().collect::<Polynomial>().times(&denominator)?;
+        meter.advance(1)?;
         let numerator = product.terms().filter(|&((_, b), _)| b < curve.p());
         RationalFunction::reduced(numerator.map(|(at, c)| (at, c.clone())).collect(), [denominator])
     }
@@ -114,7 +126,8 @@ impl Operator for Hauptmodul {
     fn block(&self, size: usize, precision: Precision, meter: &mut Meter) -> Result<Vec<Vector>> {
         let (bound, first) = (self.curve.bound(), self.operator.first_index());
         let shares = bound.row_shares(&self.indices(size));
-        let columns = self.columns(precision.ring(self), size, size)?.zip(first..);
+        let columns =
+            self.columns(precision.ring(self), size, size, &mut || meter.advance(0))?.zip(first..);
         let scaled =
             |(column, index)| meter.advance(1).map(|()| bound.block_column(column, index, &shares));
         columns.map(scaled).collect()

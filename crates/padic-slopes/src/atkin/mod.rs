@@ -69,6 +69,7 @@ pub struct AtkinU {
     weight: i64,
     space: Space,
     basis: Basis,
+    method: Method,
 }
 
 /// An operator whose own matrix is B with a power of p on each row and on each column.
@@ -85,7 +86,7 @@ impl AtkinU {
         }
         check_limit("the prime", prime.get(), MAX_ATKIN_PRIME)?;
         let basis = if Curve::of(prime).is_some() { Basis::Hauptmodul } else { Basis::Katz };
-        Ok(Self { prime, weight, space: Space::Cuspidal, basis })
+        Ok(Self { prime, weight, space: Space::Cuspidal, basis, method: Method::Auto })
     }
 
     /// The same operator on another space.
@@ -101,6 +102,12 @@ impl AtkinU {
             Basis::Katz if self.prime.get() >= 5 => Ok(Self { basis, ..self }),
             Basis::Katz => Err(PadicError::Basis("Katz's basis needs p >= 5")),
         }
+    }
+
+    /// How [`slopes`](Self::slopes) are proved.
+    #[must_use]
+    pub fn with_method(self, method: Method) -> Self {
+        Self { method, ..self }
     }
 
     /// p.
@@ -134,17 +141,7 @@ impl AtkinU {
         count: usize,
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Slopes, PadicError> {
-        self.slopes_by(Method::Auto, count, progress)
-    }
-
-    /// [`slopes`](Self::slopes), by a chosen method.
-    pub fn slopes_by(
-        &self,
-        method: Method,
-        count: usize,
-        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
-    ) -> Result<Slopes, PadicError> {
-        Meter::run(progress, |meter| certify::slopes(&*self.operator(), count, method, meter))
+        Meter::run(progress, |meter| certify::slopes(&*self.operator(), count, self.method, meter))
     }
 
     /// The coefficients c<sub>0</sub> = 1 to c<sub>count</sub> of det(1 - tU), as least residues
@@ -192,8 +189,14 @@ impl AtkinU {
     }
 
     /// U in the hauptmodul basis as a CORG, whose indices count from the first element of the space.
-    pub fn to_corg(&self) -> Result<Corg, PadicError> {
-        Corg::new(self.prime, self.hauptmodul()?.generating_function()?)
+    pub fn to_corg(
+        &self,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Corg, PadicError> {
+        Meter::run(progress, |meter| {
+            let function = self.hauptmodul()?.generating_function(meter)?;
+            Ok(Corg::new(self.prime, function)?.with_method(self.method))
+        })
     }
 
     fn hauptmodul(self) -> Result<Hauptmodul> {

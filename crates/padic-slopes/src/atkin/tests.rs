@@ -130,7 +130,7 @@ fn every_weight_agrees_with_its_expansions() {
             let u = AtkinU::new(curve.prime, weight).unwrap().with_space(Space::Full);
             let found = u.matrix(size, 30, no_progress).unwrap();
             let generated = (weight.abs() < 30)
-                .then(|| u.to_corg().unwrap().truncation(size, no_progress).unwrap());
+                .then(|| u.to_corg(no_progress).unwrap().truncation(size, no_progress).unwrap());
             for (i, j) in (0..size).flat_map(|i| (0..size).map(move |j| (i, j))) {
                 assert!(((&found[i][j] - &exact[j][i]) % &modulus).is_zero(), "{u:?} at {i}, {j}");
                 assert!(

@@ -47,6 +47,7 @@ pub struct Corg {
     function: RationalFunction,
     #[cfg_attr(feature = "serde", serde(skip))]
     bound: LinearBound,
+    method: Method,
 }
 
 impl Corg {
@@ -55,7 +56,14 @@ impl Corg {
         if function.denominator.coefficient((0, 0)).is_zero() {
             return Err(PadicError::PoleAtOrigin);
         }
-        Ok(Self { prime, bound: best_bound(prime, &function)?, function })
+        Ok(Self { prime, bound: best_bound(prime, &function)?, function, method: Method::Auto })
+    }
+
+    /// How [`slopes`](Self::slopes) are proved. A series that is known to be a polynomial is computed
+    /// exactly in any case. A sum, product or multiple has the method of `self`.
+    #[must_use]
+    pub fn with_method(self, method: Method) -> Self {
+        Self { method, ..self }
     }
 
     /// p.
@@ -97,16 +105,13 @@ impl Corg {
 
     /// The operator times a number.
     pub fn scaled(&self, factor: impl Exact) -> Result<Self, PadicError> {
-        Self::new(
-            self.prime,
-            self.function.times(&RationalFunction::term(&factor.to_rational(), (0, 0))?)?,
-        )
+        self.derived(self.function.times(&RationalFunction::term(&factor.to_rational(), (0, 0))?)?)
     }
 
     /// The sum of operators that are compact at a common radius.
     pub fn sum(&self, other: &Self) -> Result<Self, PadicError> {
         self.check_common_radius(other)?;
-        Self::new(self.prime, self.function.clone().plus(other.function.clone())?)
+        self.derived(self.function.clone().plus(other.function.clone())?)
     }
 
     /// The product of matrices, `self` on the left, for operators that are compact at a common
@@ -117,9 +122,7 @@ impl Corg {
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Self, PadicError> {
         self.check_common_radius(other)?;
-        Meter::run(progress, |meter| {
-            Self::new(self.prime, self.function.composed(&other.function, meter)?)
-        })
+        Meter::run(progress, |meter| self.derived(self.function.composed(&other.function, meter)?))
     }
 
     /// The first `count` slopes, each of them proved.
@@ -131,23 +134,12 @@ impl Corg {
         count: usize,
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Slopes, PadicError> {
-        self.slopes_by(Method::Auto, count, progress)
-    }
-
-    /// [`slopes`](Self::slopes), by a chosen method. A series that is known to be a polynomial is
-    /// computed exactly in any case.
-    pub fn slopes_by(
-        &self,
-        method: Method,
-        count: usize,
-        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
-    ) -> Result<Slopes, PadicError> {
         certify::check_count(count)?;
         Meter::run(progress, |meter| {
             let model = match finite_model(&self.function, meter)? {
                 Some(model) => model,
                 None => match Certifiable::new(self)? {
-                    Some(operator) => return certify::slopes(&operator, count, method, meter),
+                    Some(operator) => return certify::slopes(&operator, count, self.method, meter),
                     None => Matrix { rows: Vec::new() },
                 },
             };
@@ -175,6 +167,10 @@ impl Corg {
             Some(operator) => certify::series(&operator, count, digits, meter),
             None => Ok((0..=count).map(|n| u32::from(n == 0).to_rational()).collect()),
         })
+    }
+
+    fn derived(&self, function: RationalFunction) -> Result<Self> {
+        Ok(Self::new(self.prime, function)?.with_method(self.method))
     }
 
     fn check_common_radius(&self, other: &Self) -> Result<()> {

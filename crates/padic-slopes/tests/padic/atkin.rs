@@ -32,7 +32,7 @@ proptest! {
     fn methods_and_bases_agree(u in operators(&[5, 7, 13])) {
         let expected = u.slopes(14, no_progress).unwrap();
         let katz = u.with_basis(Basis::Katz).unwrap();
-        for found in [u.slopes_by(Method::Simple, 14, no_progress), katz.slopes(14, no_progress)] {
+        for found in [u.with_method(Method::Simple).slopes(14, no_progress), katz.slopes(14, no_progress)] {
             prop_assert_eq!(joined(found.unwrap().values()), joined(expected.values()));
         }
         prop_assert_eq!(u.series(9, 25, no_progress), katz.series(9, 25, no_progress));
@@ -103,6 +103,34 @@ fn progress_ends_at_its_total_and_can_cancel() {
 }
 
 #[test]
+fn making_a_corg_reports_each_step_of_the_weight_and_can_be_cancelled() {
+    // From weight 12, either is ten steps away. Then come three columns and one product.
+    for u in [atkin(3, 132), atkin(3, -108)] {
+        let mut reports = Vec::new();
+        let record = |done, total| {
+            reports.push((done, total));
+            ControlFlow::Continue(())
+        };
+        u.to_corg(record).unwrap();
+        assert_eq!(reports, Vec::from_iter((1..=15).map(|done| (done, 15))));
+        assert_eq!(u.to_corg(|_, _| ControlFlow::Break(())), Err(PadicError::Cancelled));
+    }
+}
+
+#[test]
+fn the_method_passes_to_a_corg_and_to_what_is_made_of_it() {
+    for (method, is_simple) in [(Method::Fast, false), (Method::Simple, true)] {
+        let u = atkin(3, 0).with_method(method);
+        let corg = u.to_corg(no_progress).unwrap();
+        let doubled = corg.sum(&corg).unwrap();
+        for slopes in [u.slopes(5, no_progress), doubled.slopes(5, no_progress)] {
+            let certificate = slopes.unwrap().certificate().clone();
+            assert_eq!(matches!(certificate, padic_slopes::Certificate::Simple(_)), is_simple);
+        }
+    }
+}
+
+#[test]
 fn threads_change_neither_slopes_nor_certificate() {
     for (u, count) in [(atkin(3, 4), 200), (atkin(29, 2), 20)] {
         let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -123,7 +151,7 @@ fn extreme_requests_are_met_or_refused() {
         assert!(matches!(u.matrix(9000, u32::MAX, no_progress), Err(PadicError::TooLarge(_))));
     }
     assert!(matches!(atkin(11, 0).slopes(10_000, no_progress), Err(PadicError::TooLarge(_))));
-    assert!(matches!(atkin(2, i64::MIN).to_corg(), Err(PadicError::Limit { .. })));
+    assert!(matches!(atkin(2, i64::MIN).to_corg(no_progress), Err(PadicError::Limit { .. })));
     assert!(matches!(atkin(3, 0).with_basis(Basis::Katz), Err(PadicError::Basis(_))));
 }
 

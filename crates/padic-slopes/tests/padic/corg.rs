@@ -88,7 +88,7 @@ fn both_methods_agree_with_a_large_truncation() {
             .characteristic_series(no_progress);
         let expected = NewtonPolygon::of_polynomial(prime(p), series.unwrap()).unwrap();
         for method in [Method::Auto, Method::Simple] {
-            let found = operator.slopes_by(method, 6, no_progress).unwrap();
+            let found = operator.clone().with_method(method).slopes(6, no_progress).unwrap();
             assert_eq!(joined(found.values()), joined(expected.slopes().take(6)), "{formula}");
             assert!(found.excesses().all(|excess| excess >= BigRational::default()));
         }
@@ -98,7 +98,7 @@ fn both_methods_agree_with_a_large_truncation() {
 #[test]
 fn u_is_a_corg_and_its_square_has_twice_the_slopes() {
     for (p, weight) in [(2, 0), (2, -10), (3, 0), (3, 14), (5, 2), (7, 4), (13, 0)] {
-        let (u, expected) = (atkin(p, weight).to_corg().unwrap(), slopes(p, weight, 40));
+        let (u, expected) = (atkin(p, weight).to_corg(no_progress).unwrap(), slopes(p, weight, 40));
         assert_eq!(u.parabola().growth, Rational64::new(12, p as i64 + 1));
         assert_eq!(u.slopes(40, no_progress).unwrap().values(), expected);
         if p <= 5 {
@@ -111,10 +111,10 @@ fn u_is_a_corg_and_its_square_has_twice_the_slopes() {
             assert_eq!(joined(square.slopes(40, no_progress).unwrap().values()), joined(doubled));
         }
     }
-    let full = atkin(2, 0).with_space(Space::Full).to_corg().unwrap();
+    let full = atkin(2, 0).with_space(Space::Full).to_corg(no_progress).unwrap();
     assert_eq!(full, corg(2, "(1 - 24xy - 2048x^2 y)/(1 - 48xy - xy^2 - 4096x^2 y)"));
     assert_eq!(
-        joined(entries(&atkin(3, 0).to_corg().unwrap(), 3).concat()),
+        joined(entries(&atkin(3, 0).to_corg(no_progress).unwrap(), 3).concat()),
         "90,24,1,8748,24786,9720,177147,4723920,7702614"
     );
 }

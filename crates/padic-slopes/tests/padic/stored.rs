@@ -26,13 +26,17 @@ fn check<T: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug>(
 fn checked_types_are_checked_again() {
     check::<Prime>(prime(7), "", json!(9));
     check::<AtkinU>(atkin(11, 2), "/basis", json!("hauptmodul"));
-    check::<AtkinU>(atkin(3, 2).with_space(Space::Full), "/weight", json!(3));
+    check::<AtkinU>(
+        atkin(3, 2).with_space(Space::Full).with_method(Method::Fast),
+        "/weight",
+        json!(3),
+    );
     check::<Koike>(
         Koike::new(prime(2), 1, Character::Minus4, Space::Full).unwrap(),
         "/prime",
         json!(3),
     );
-    check::<Corg>(corg(3, "(x - 1/2)/(1 - 3xy)"), "/prime", json!(2));
+    check::<Corg>(corg(3, "(x - 1/2)/(1 - 3xy)").with_method(Method::Simple), "/prime", json!(2));
     check::<Matrix>(Matrix::new([[1, 2], [3, 4]]).unwrap(), "/1", json!([]));
     check::<NewtonPolygon>(
         NewtonPolygon::of_polynomial(prime(2), [1, 1, 4]).unwrap(),
@@ -40,7 +44,7 @@ fn checked_types_are_checked_again() {
         json!(2),
     );
     for method in [Method::Fast, Method::Simple] {
-        let slopes = atkin(3, 0).slopes_by(method, 5, no_progress).unwrap();
+        let slopes = atkin(3, 0).with_method(method).slopes(5, no_progress).unwrap();
         check::<Slopes>(slopes.clone(), "/count", json!(500));
         check::<Slopes>(slopes, "/parabola/growth", json!([4, 1]));
     }

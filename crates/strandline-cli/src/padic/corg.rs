@@ -85,7 +85,7 @@ impl Options {
                 .sum(&operand(prime, term)?)
                 .map_err(|error| Failure::about("--plus", error))?;
         }
-        Ok(corg)
+        Ok(corg.with_method(self.slopes.method()))
     }
 
     fn report(&self, corg: &Corg) -> Result<Report, Failure> {
@@ -106,7 +106,7 @@ impl Options {
         } else if let Some(digits) = self.series {
             Report::series(&corg.series(count, digits, progress.callback())?, digits)
         } else {
-            let slopes = corg.slopes_by(self.slopes.method(), count, progress.callback());
+            let slopes = corg.slopes(count, progress.callback());
             if let Err(PadicError::Unproved { .. }) = slopes {
                 note("this operator may have only finitely many slopes");
             }
@@ -135,7 +135,8 @@ fn operand(prime: Prime, text: &str) -> Result<Corg, Failure> {
         } else {
             rest.strip_prefix(':').and_then(|k| k.trim().parse().ok())
         };
-        Ok(AtkinU::new(prime, weight.ok_or("write U:K, where K is the weight")?)?.to_corg()?)
+        let u = AtkinU::new(prime, weight.ok_or("write U:K, where K is the weight")?)?;
+        Ok(u.to_corg(Progress::new("steps").callback())?)
     };
     let corg = text.trim().strip_prefix(['U', 'u']).map_or_else(|| of_formula(text), of_weight);
     corg.map_err(|error| Failure::about(format_args!("{:?}", label(text)), error))

@@ -35,11 +35,11 @@ pub(crate) struct Options {
     #[arg(long, value_name = "M", group = "instead")]
     series: Option<u32>,
     /// Take that series from Koike's trace formula; the time grows as p^N
-    #[arg(long, requires = "series", conflicts_with_all = ["basis", "matrix"])]
+    #[arg(long, requires = "series", conflicts_with_all = ["basis", "entries"])]
     koike: bool,
     /// Write N rows and columns of the matrix modulo p^M in place of the slopes
     #[arg(long, value_name = "M", group = "instead")]
-    matrix: Option<u32>,
+    entries: Option<u32>,
     #[command(flatten)]
     slopes: SlopeOptions,
 }
@@ -69,7 +69,9 @@ impl Options {
             let koike = Koike::new(prime, self.weight, Character::Trivial, self.space())?;
             return Ok(Report::series(&koike.series(count, digits, progress.callback())?, digits));
         }
-        let u = AtkinU::new(prime, self.weight)?.with_space(self.space());
+        let u = AtkinU::new(prime, self.weight)?
+            .with_space(self.space())
+            .with_method(self.slopes.method());
         let u = u.with_basis(match self.basis {
             None => u.basis(),
             Some(BasisName::Hauptmodul) => Basis::Hauptmodul,
@@ -77,14 +79,13 @@ impl Options {
         })?;
         Ok(if let Some(digits) = self.series {
             Report::series(&u.series(count, digits, progress.callback())?, digits)
-        } else if let Some(digits) = self.matrix {
+        } else if let Some(digits) = self.entries {
             Report::matrix(&u.matrix(count, digits, progress.callback())?)
                 .with(json!({ "digits": digits }))
         } else {
             let forms = if self.full { "all forms" } else { "cusp forms" };
             let title = format!("U for p = {prime} on {forms} of weight {}", self.weight);
-            self.slopes
-                .report(&u.slopes_by(self.slopes.method(), count, progress.callback())?, &title)
+            self.slopes.report(&u.slopes(count, progress.callback())?, &title)
         })
     }
 }

@@ -28,7 +28,7 @@ fn series_and_matrix_replace_the_slopes() {
         let series = folder.output(&format!("slopes -p 2 -k 0 -n 2 --series 40{route}"));
         assert_eq!(series, "652281023336\n253262750720\n");
     }
-    assert_eq!(folder.output("slopes -p 2 -k 0 -n 2 --matrix 11"), "24\t1\n0\t1152\n");
+    assert_eq!(folder.output("slopes -p 2 -k 0 -n 2 --entries 11"), "24\t1\n0\t1152\n");
     assert_eq!(
         json(&folder, "slopes -p 2 -k 0 -n 1 --series 10 --json")["coefficients"],
         json!(["872"])
