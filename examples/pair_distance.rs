@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let named =
         |name: &str| records.iter().find(|record| record.name == *name).ok_or("no such record");
     let (a, b) = (named("HBA_MACFA")?, named("HBB_RABIT")?);
-    let found = model.align(a, b, &zipf.law, Mode::Global)?;
+    let found = model.align(a, b, &zipf.law, Mode::Global, no_progress)?;
     let (distance, error) = (found.estimate.distance, found.estimate.variance.sqrt());
     println!("\n{} and {}: {distance:.2} ± {error:.2} substitutions per site\n", a.name, b.name);
     let rows = found.alignment.rows(&a.sequence, &b.sequence).ok_or("wrong sequences")?;

@@ -1,7 +1,10 @@
 //! The distance of a pair that is not yet aligned.
 
+use std::ops::ControlFlow;
+
 use seqalign_core::{
-    Aligner, Alignment, ConcaveAligner, GapCost, Mode, MultipleAlignment, Record, Sequence,
+    Aligner, Alignment, ConcaveAligner, GapCost, Mode, MultipleAlignment, Progress, Record,
+    Sequence,
 };
 
 use crate::{DistanceError, Estimate, GapLaw, Model};
@@ -30,14 +33,16 @@ impl Model {
     ///
     /// It starts at distance 1, and scores at distances from 0.001 to 3. A geometric law runs on the
     /// vector kernels of [`Aligner`]; a Zipf law needs the far slower [`ConcaveAligner`].
+    /// `progress` hears of each alignment, out of the 20 that there may be.
     ///
     /// ```
     /// use mutation_models::{GapLaw, Model};
-    /// use seqalign_core::{Alphabet, Mode, Record};
+    /// use seqalign_core::{Alphabet, Mode, Record, no_progress};
     ///
     /// let a = Record::new("a", Alphabet::protein().encode("MKVLWAALLVTFLAGCQAKVEQAVET")?);
     /// let b = Record::new("b", Alphabet::protein().encode("MKVLWAVLLVTCQAKVEQSVET")?);
-    /// let found = "LG".parse::<Model>()?.align(&a, &b, &GapLaw::PROTEIN, Mode::Global)?;
+    /// let model: Model = "LG".parse()?;
+    /// let found = model.align(&a, &b, &GapLaw::PROTEIN, Mode::Global, no_progress)?;
     /// assert_eq!(found.alignment.cigar().to_string(), "6=1X4=4I7=1X3=");
     /// assert!(found.is_stable && found.estimate.distance < 0.2);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -48,12 +53,14 @@ impl Model {
         b: &Record,
         gaps: &GapLaw,
         mode: Mode,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Realigned, DistanceError> {
         if let Some(empty) = [a, b].into_iter().find(|record| record.sequence.is_empty()) {
             return Err(DistanceError::EmptyRow(empty.name.clone()));
         }
         let (a, b) = (&a.sequence, &b.sequence);
         let (mut distance, mut rounds) = (FIRST_DISTANCE, 0);
+        let mut progress = Progress::new(MAX_ROUNDS as u64, &mut progress);
         loop {
             let alignment = self.align_at(distance, a, b, gaps, mode)?;
             let estimate = self.estimate_along(&alignment, a, b)?;
@@ -61,8 +68,10 @@ impl Model {
             let is_stable = next == distance;
             (distance, rounds) = (next, rounds + 1);
             if is_stable || rounds == MAX_ROUNDS {
+                progress.report(1, 1)?;
                 return Ok(Realigned { alignment, estimate, rounds, is_stable });
             }
+            progress.advance(1)?;
         }
     }
 

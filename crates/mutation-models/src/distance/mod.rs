@@ -8,7 +8,7 @@ mod tables;
 pub use all_pairs::{AllPairs, Distances};
 pub(crate) use counting::Count;
 pub use pair::PairLikelihood;
-use seqalign_core::{AlignError, MultipleAlignment, Name, Row};
+use seqalign_core::{AlignError, Cancelled, MultipleAlignment, Name, Row};
 pub(crate) use tables::Tables;
 
 use crate::{Model, ModelError, RateError};
@@ -66,6 +66,12 @@ pub enum DistanceError {
     Align(#[from] AlignError),
     #[error(transparent)]
     Gaps(#[from] seqalign_core::GapError),
+}
+
+impl From<Cancelled> for DistanceError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
 }
 
 fn check_alignment(model: &Model, alignment: &MultipleAlignment) -> Result<(), DistanceError> {

@@ -1,5 +1,7 @@
+use std::ops::ControlFlow;
+
 use mutation_models::{DistanceError, GapLaw};
-use seqalign_core::{Alphabet, ConcaveAligner, Mode, Record};
+use seqalign_core::{Alphabet, ConcaveAligner, Mode, Record, no_progress};
 
 use crate::simulate::descendants;
 use crate::{assert_near, model};
@@ -44,7 +46,7 @@ fn realigning_ends_at_a_fixed_point_near_the_true_distance() {
         let [a, b] = [0, 1].map(|row| pair.rows()[row].as_str());
         let a = protein("a", &[&a[..100], &a[130..]].concat());
         let b = protein("b", &[&b[..300], &b[303..]].concat());
-        let found = lg.align(&a, &b, &law, Mode::Global).unwrap();
+        let found = lg.align(&a, &b, &law, Mode::Global, no_progress).unwrap();
         let distance = found.estimate.distance;
         assert!(found.is_stable);
         assert_near(distance, truth, 3.0 * found.estimate.variance.sqrt());
@@ -57,12 +59,32 @@ fn realigning_ends_at_a_fixed_point_near_the_true_distance() {
 #[test]
 fn realigning_takes_identical_unrelated_and_empty_sequences() {
     let (a, b, empty) = (protein("a", "WWWWW"), protein("b", "DDDD"), protein("empty", ""));
-    let align = |b| model("LG").align(&a, b, &ZIPF, Mode::Local);
+    let align = |b| model("LG").align(&a, b, &ZIPF, Mode::Local, no_progress);
     assert_eq!(align(&a).unwrap().estimate.distance, 0.0);
     assert!(align(&b).unwrap().estimate.is_saturated());
     assert_eq!(align(&empty), Err(DistanceError::EmptyRow("empty".into())));
     for law in [ZIPF, GapLaw::PROTEIN] {
-        assert!(model("JC").align(&a, &b, &law, Mode::Global).is_err());
-        assert!(model("LG").align(&a, &b, &GapLaw { d0: f64::NAN, ..law }, Mode::Global).is_err());
+        assert!(model("JC").align(&a, &b, &law, Mode::Global, no_progress).is_err());
+        assert!(
+            model("LG")
+                .align(&a, &b, &GapLaw { d0: f64::NAN, ..law }, Mode::Global, no_progress)
+                .is_err()
+        );
     }
+}
+
+#[test]
+fn realigning_reports_each_round_and_can_be_cancelled() {
+    let (a, b) = (protein("a", "MKVLWAALLVTFLAGCQAKVEQ"), protein("b", "MKVLWAVLLVTCQAKVEQ"));
+    let align = |answer| {
+        let mut heard = Vec::new();
+        let listen = |done, total| {
+            heard.push((done, total));
+            answer
+        };
+        let found = model("LG").align(&a, &b, &GapLaw::PROTEIN, Mode::Global, listen);
+        (found.map(|found| found.rounds), heard)
+    };
+    assert_eq!(align(ControlFlow::Continue(())), (Ok(2), vec![(1, 20), (20, 20)]));
+    assert_eq!(align(ControlFlow::Break(())), (Err(DistanceError::Cancelled), vec![(1, 20)]));
 }
