@@ -1,6 +1,6 @@
 //! What can be wrong with a search or its input.
 
-use seqalign_core::Name;
+use seqalign_core::{Cancelled, Name};
 
 use super::{Digest, Index, Modification, Peaks, Site};
 use crate::SheetError;
@@ -57,6 +57,12 @@ pub enum MassError {
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
+}
+
+impl From<Cancelled> for MassError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
 }
 
 /// Why a file is not a peak list. Lines count from 1.

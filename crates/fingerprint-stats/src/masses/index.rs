@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{ControlFlow, Range};
 
 use rayon::prelude::*;
-use seqalign_core::Record;
+use seqalign_core::{Progress, Record};
 
 use super::chemistry::{Nanodaltons, nanodaltons};
 use super::digest::{Cutter, residues};
@@ -58,13 +58,13 @@ impl<'a> Index<'a> {
         digest: &Digest,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Self, MassError> {
-        Self::build(proteins, digest, &mut progress)
+        Self::build(proteins, digest, Progress::new(proteins.len() as u64, &mut progress))
     }
 
     fn build(
         proteins: &'a [Record],
         digest: &Digest,
-        progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+        mut progress: Progress,
     ) -> Result<Self, MassError> {
         let (cutter, count) = (digest.cutter()?, proteins.len());
         if !(1..=Self::MAX_PROTEINS).contains(&count) {
@@ -73,7 +73,7 @@ impl<'a> Index<'a> {
         let chains: Vec<_> = proteins.iter().map(residues).collect::<Result<_, _>>()?;
         let mut entries = Vec::new();
         for first in (0..count).step_by(ROUND) {
-            report(progress, first, count)?;
+            progress.advance(first.min(ROUND) as u64)?;
             let tasks = chains[first..count.min(first + ROUND)].par_chunks(TASK).enumerate();
             let parts: Vec<_> =
                 tasks.map(|(task, chains)| weigh(&cutter, chains, first + task * TASK)).collect();
@@ -83,7 +83,7 @@ impl<'a> Index<'a> {
         entries.extend(filling);
         entries.par_sort_unstable();
         entries.dedup_by(|a, b| a == b && a.protein() < count);
-        report(progress, count, count)?;
+        progress.report(1, 1)?;
         Ok(Self { proteins, cutter, entries })
     }
 
@@ -118,12 +118,4 @@ fn weigh(cutter: &Cutter, chains: &[&[u8]], first: usize) -> Vec<Entry> {
         });
     }
     entries
-}
-
-pub(super) fn report(
-    progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
-    done: usize,
-    total: usize,
-) -> Result<(), MassError> {
-    progress(done as u64, total as u64).continue_value().ok_or(MassError::Cancelled)
 }

@@ -3,8 +3,9 @@
 use std::ops::{ControlFlow, Range};
 
 use rayon::prelude::*;
+use seqalign_core::Progress;
 
-use super::index::{Key, ROUND, key, report};
+use super::index::{Key, ROUND, key};
 use super::tally::{Tally, tally};
 use super::{Index, Ion, MassError, Peaks, Peptide, Tolerance, Windows};
 
@@ -86,14 +87,10 @@ impl<'a> Search<'a> {
         peaks: &Peaks,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<Hit>, MassError> {
-        self.rank(peaks, &mut progress)
+        self.rank(peaks, Progress::new(self.index.proteins().len() as u64, &mut progress))
     }
 
-    fn rank(
-        &self,
-        peaks: &Peaks,
-        progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
-    ) -> Result<Vec<Hit>, MassError> {
+    fn rank(&self, peaks: &Peaks, mut progress: Progress) -> Result<Vec<Hit>, MassError> {
         self.tolerance.checked()?;
         let (count, tallies) = tally(self.index, &self.disjoint_windows(peaks));
         let chance = |protein: usize| {
@@ -106,7 +103,7 @@ impl<'a> Search<'a> {
         for first in (0..tallies.len()).step_by(ROUND) {
             let end = tallies.len().min(first + ROUND);
             ranked.par_extend((first..end).into_par_iter().filter_map(chance));
-            report(progress, end, tallies.len())?;
+            progress.advance((end - first) as u64)?;
         }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         ranked.truncate(self.top);
