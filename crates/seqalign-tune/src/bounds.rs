@@ -3,8 +3,6 @@
 
 use std::f64::consts::{E, LN_2};
 
-use phylo::Tree;
-
 use crate::Objective;
 use crate::error::{Result, TuneError};
 
@@ -85,7 +83,10 @@ impl Complexity {
 
     /// Progressive alignment up a fixed guide tree, of sequences up to a length, if each merge is
     /// optimal under a linear objective. The children of a node join from first to last.
-    pub fn progressive(parameters: usize, guide: &Tree, length: usize) -> Self {
+    ///
+    /// Needs the feature `phylo`.
+    #[cfg(feature = "phylo")]
+    pub fn progressive(parameters: usize, guide: &phylo::Tree, length: usize) -> Self {
         // The leaves below each node, and the most merges on the way up to it.
         let mut subtrees = vec![(1, 0); guide.node_count()];
         let mut stages: Vec<f64> = Vec::new();

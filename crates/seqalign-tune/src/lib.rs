@@ -26,7 +26,8 @@
 //! - [`PatternSearch`] tunes any other aligner, such as a multiple one.
 //! - [`Complexity`] bounds how accuracy carries over, and [`CrossValidation`] measures it.
 //!
-//! The feature `serde` makes settings and results serialisable.
+//! The feature `serde` makes settings and results serialisable, and `phylo` adds the bound for
+//! progressive alignment up a guide tree.
 
 mod bounds;
 mod decimals;

@@ -10,6 +10,10 @@ fn assert_same(a: &Complexity, b: &Complexity) {
     assert!((a - b).abs() < 1e-9 * a, "{a} {b}");
 }
 
+fn alignments(length: i32) -> f64 {
+    2_f64.powi(length) * f64::from(length).powi(2 * length + 1)
+}
+
 #[test]
 fn the_constants_are_those_of_the_docs() {
     let complexity = Complexity::from_hyperplanes(2, 100_f64.ln());
@@ -25,13 +29,15 @@ fn the_constants_are_those_of_the_docs() {
 fn hyperplanes_are_counted_as_in_the_docs() {
     let classic = Complexity::of(&Objective::classic(&Alphabet::dna()), 100);
     assert_same(&classic, &Complexity::from_hyperplanes(3, (201_f64 * 201.0 * 401.0).ln()));
-    let alignments = |n: i32| 2_f64.powi(n) * f64::from(n).powi(2 * n + 1);
     let of_all = Complexity::of_all_alignments(3, 10);
     assert_same(&of_all, &Complexity::from_hyperplanes(3, alignments(10).powi(2).ln()));
+}
 
-    // Two merges of leaves share a stage, and the root's merge of profiles has its own.
+#[cfg(feature = "phylo")]
+#[test]
+fn merges_of_one_height_share_a_stage() {
     let progressive = |newick: &str| Complexity::progressive(3, &newick.parse().unwrap(), 10);
-    assert_same(&progressive("(a,b);"), &of_all);
+    assert_same(&progressive("(a,b);"), &Complexity::of_all_alignments(3, 10));
     assert_same(&progressive("(a,b,c);"), &progressive("((a,b),c);"));
     let ln_faces = |k: f64| 3.0 * (2.0 * E * 1000.0 * k / 3.0).ln();
     let ln_m = ln_faces(2.0 * alignments(10).powi(2)) + ln_faces(alignments(20).powi(2));
