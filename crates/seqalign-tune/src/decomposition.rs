@@ -6,7 +6,7 @@ use num_rational::BigRational;
 use seqalign_core::{Cigar, Decimal};
 
 use crate::envelope::{Piece, pieces};
-use crate::error::{Progress, Result, TuneError, check_alphabet};
+use crate::error::{Result, TuneError, check_alphabet};
 use crate::geometry::{Slice, Vector, sort_around};
 use crate::{Objective, ReferencePair};
 
@@ -68,7 +68,7 @@ impl Objective {
         &self,
         slice: &Slice,
         pair: &ReferencePair,
-        progress: Progress,
+        progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<Region>> {
         check_alphabet(self.alphabet(), pair.sequences()[0].alphabet())?;
         pair.check_divisible()?;

@@ -5,10 +5,12 @@
 //! the two agree at every corner, they are the same. Each corner is tried once, and either stands
 //! or yields an alignment whose plane cuts it off.
 
-use seqalign_core::{Aligner, Alignment};
+use std::ops::ControlFlow;
+
+use seqalign_core::{Aligner, Alignment, Cancelled};
 
 use crate::ReferencePair;
-use crate::error::{Progress, Result, report};
+use crate::error::Result;
 use crate::geometry::{HEIGHT, Polytope, Slice, Vector, narrow};
 use crate::objective::Weights;
 
@@ -38,7 +40,7 @@ pub(crate) fn pieces(
     slice: &Slice,
     domain: &Polytope,
     pair: &ReferencePair,
-    progress: Progress,
+    progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Vec<Piece>> {
     let first = align(slice, pair, &domain.corners()[0].at)?;
     let floor = |found: &Found| slice.floor(&pair.tally(found.alignment.cigar()));
@@ -57,7 +59,9 @@ pub(crate) fn pieces(
         } else {
             standing += 1;
         }
-        report(progress, standing, envelope.corners().len())?;
+        progress(standing as u64, envelope.corners().len() as u64)
+            .continue_value()
+            .ok_or(Cancelled)?;
     }
 
     let faces = Faces::of(&envelope, domain.walls().len());

@@ -1,8 +1,6 @@
 //! Why tuning is refused, and its limits.
 
-use std::ops::ControlFlow;
-
-use seqalign_core::{AlignError, Alphabet, Decimal, Name};
+use seqalign_core::{AlignError, Alphabet, Cancelled, Decimal, Name};
 
 /// The most letters in one row of a reference.
 pub const MAX_LENGTH: usize = 100_000;
@@ -85,25 +83,13 @@ impl From<AlignError> for TuneError {
     }
 }
 
-pub(crate) type Result<T, E = TuneError> = std::result::Result<T, E>;
-
-/// A caller's progress callback.
-pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>;
-
-pub(crate) fn report(progress: Progress, done: usize, total: usize) -> Result<()> {
-    progress(done as u64, total as u64).continue_value().ok_or(TuneError::Cancelled)
-}
-
-/// The callback for one of `parts` equal parts of some work. It counts in thousandths of a part.
-pub(crate) fn part_of(
-    progress: Progress<'_>,
-    part: usize,
-    parts: usize,
-) -> impl FnMut(u64, u64) -> ControlFlow<()> {
-    move |done, total| {
-        progress(1000 * part as u64 + 1000 * done / total.max(1), 1000 * parts as u64)
+impl From<Cancelled> for TuneError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
     }
 }
+
+pub(crate) type Result<T, E = TuneError> = std::result::Result<T, E>;
 
 pub(crate) fn check_alphabet(expected: &Alphabet, found: &Alphabet) -> Result<()> {
     if expected != found {

@@ -38,6 +38,7 @@ mod geometry;
 mod inverse;
 mod objective;
 mod parameter;
+mod progress;
 mod references;
 mod search;
 mod train;

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use seqalign_core::{DEFAULT_SEED, Decimal};
+use seqalign_core::{DEFAULT_SEED, Decimal, Progress};
 
-use crate::error::{Result, TuneError, report};
+use crate::error::{Result, TuneError};
 use crate::{Complexity, Parameter, Trained};
 
 /// Tunes any function from parameters to accuracy, such as a multiple aligner on some families.
@@ -116,6 +116,7 @@ impl PatternSearch {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         let (mut tried, mut start) = (HashMap::new(), vec![0; self.axes.len()]);
         let mut best = (start.clone(), f64::NEG_INFINITY);
+        let mut progress = Progress::new(budget as u64, &mut progress);
         while tried.len() < budget {
             self.climb(start, |point| {
                 if !tried.contains_key(point) && tried.len() < budget {
@@ -127,7 +128,7 @@ impl PatternSearch {
                         best = (point.to_vec(), found);
                     }
                     tried.insert(point.to_vec(), found);
-                    report(&mut progress, tried.len(), budget)?;
+                    progress.advance(1).map_err(TuneError::from)?;
                 }
                 Ok::<_, E>(tried.get(point).copied().unwrap_or(f64::NEG_INFINITY))
             })?;

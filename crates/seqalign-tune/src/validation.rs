@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use seqalign_core::{DEFAULT_SEED, Decimal, no_progress};
+use seqalign_core::{DEFAULT_SEED, Decimal, Progress};
 
-use crate::error::{Progress, Result, TuneError, part_of};
+use crate::error::{Result, TuneError};
+use crate::progress::{MILLIONTHS, next_of};
 use crate::{Inverse, Objective, References, Trainer};
 
 /// A way to learn values: a [`Trainer`], an [`Inverse`], or one of your own.
@@ -27,7 +28,7 @@ impl Learner for Trainer {
         &self,
         objective: &Objective,
         references: &References,
-        progress: Progress,
+        progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<Decimal>> {
         Ok(self.train(objective, references, progress)?.values)
     }
@@ -38,7 +39,7 @@ impl Learner for Inverse {
         &self,
         objective: &Objective,
         references: &References,
-        progress: Progress,
+        progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<Decimal>> {
         Ok(self.solve(objective, references, progress)?.values)
     }
@@ -102,7 +103,8 @@ impl CrossValidation {
         references: &References,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Validated> {
-        self.with_at_most(usize::MAX, learner, objective, references, &mut progress)
+        let progress = Progress::new(MILLIONTHS, &mut progress);
+        self.with_at_most(usize::MAX, learner, objective, references, progress)
     }
 
     /// The same from 1, 2, 4 … families, and last from all that a fold leaves.
@@ -117,8 +119,9 @@ impl CrossValidation {
         let most = families - families / self.folds.max(2);
         let doubling = (0..).map(|power| 1 << power).take_while(|&size| size < most);
         let sizes: Vec<_> = doubling.chain([most]).collect();
+        let mut progress = Progress::new(MILLIONTHS, &mut progress);
         let point = |(index, &size): (usize, &usize)| {
-            let progress = &mut part_of(&mut progress, index, sizes.len());
+            let progress = next_of(&mut progress, sizes.len() - index);
             self.with_at_most(size, learner, objective, references, progress)
         };
         sizes.iter().enumerate().map(point).collect()
@@ -130,7 +133,7 @@ impl CrossValidation {
         learner: &dyn Learner,
         objective: &Objective,
         references: &References,
-        progress: Progress,
+        mut progress: Progress,
     ) -> Result<Validated> {
         let mut families: Vec<_> = references.families().map(|pairs| pairs[0].family()).collect();
         if !(2..=families.len()).contains(&self.folds) {
@@ -151,12 +154,12 @@ impl CrossValidation {
             tested.sort_unstable();
             let (training, test) = (pairs_of(&others)?, pairs_of(&tested)?);
 
-            let values =
-                learner.learn(objective, &training, &mut part_of(progress, fold, self.folds))?;
+            let mut stage = next_of(&mut progress, self.folds - fold);
+            let values = learner.learn(objective, &training, &mut stage.part(0.98).callback())?;
             let aligner = objective.integer_aligner(&values)?;
-            let held_out = test.accuracy(&aligner, no_progress)?;
+            let held_out = test.accuracy(&aligner, stage.part(0.5).callback())?;
             result.families = result.families.max(others.len());
-            result.training += training.accuracy(&aligner, no_progress)?;
+            result.training += training.accuracy(&aligner, stage.callback())?;
             result.held_out += held_out * test.pairs().len() as f64;
             result.folds.push(Fold { tested, values, held_out });
         }

@@ -12,10 +12,11 @@ use std::ops::ControlFlow;
 use contest::Contest;
 use program::{Goal, Program};
 use rounding::Rounder;
-use seqalign_core::Decimal;
+use seqalign_core::{Decimal, Progress};
 
 use crate::decimals::STEPS;
-use crate::error::{Progress, Result, TuneError, check_alphabet, part_of, report};
+use crate::error::{Result, TuneError, check_alphabet};
+use crate::progress::MILLIONTHS;
 use crate::{MAX_VALUE, Objective, References};
 
 /// Each of the two searches ends after so many linear programs.
@@ -76,14 +77,15 @@ impl Inverse {
             return Err(TuneError::Pull);
         }
         let job = Job { objective, references, start: objective.start()? };
-        let optimal = job.make_optimal(&mut part_of(&mut progress, 0, 2))?;
+        let mut progress = Progress::new(MILLIONTHS, &mut progress);
+        let optimal = job.make_optimal(progress.part(0.5))?;
         let values = match optimal {
             Some(values) => values,
-            None => job.least_shortfall(pull.into(), &mut part_of(&mut progress, 1, 2))?,
+            None => job.least_shortfall(pull.into(), progress.part(1.0))?,
         };
         let shortfalls: Vec<_> =
             job.contests(&values)?.iter().map(|c| c.shortfall(&values)).collect();
-        report(&mut progress, 1, 1)?;
+        progress.report(1, 1)?;
         Ok(Inverted {
             values,
             optimal: shortfalls.iter().filter(|&&shortfall| shortfall == 0.0).count(),
@@ -112,12 +114,12 @@ impl Job<'_> {
         Contest::of_each(self.objective, self.references, values)
     }
 
-    fn make_optimal(&self, progress: Progress) -> Result<Option<Vec<Decimal>>> {
+    fn make_optimal(&self, mut progress: Progress) -> Result<Option<Vec<Decimal>>> {
         let (mut program, mut values) =
             (Program::new(self.objective, self.references), self.start.clone());
         let mut totals = Vec::new();
         for round in 0..ROUNDS {
-            report(progress, round, ROUNDS)?;
+            progress.report(round, ROUNDS)?;
             let contests = self.contests(&values)?;
             let shortfalls = contests.iter().map(|contest| contest.shortfall(&values));
             let mut beaten: Vec<_> = shortfalls.enumerate().filter(|(_, by)| *by > 0.0).collect();
@@ -138,7 +140,7 @@ impl Job<'_> {
     }
 
     /// Cutting planes within a trust region, without which they zigzag among many parameters.
-    fn least_shortfall(&self, pull: f64, progress: Progress) -> Result<Vec<Decimal>> {
+    fn least_shortfall(&self, pull: f64, mut progress: Progress) -> Result<Vec<Decimal>> {
         let usual = self.objective.usual();
         let tolerance = TOLERANCE * self.objective.free().len() as f64;
         let evaluate = |values: &[Decimal]| {
@@ -156,7 +158,7 @@ impl Job<'_> {
         let mut radius =
             centre.iter().map(|&value| f64::from(value).abs()).fold(1.0, f64::max) / 32.0;
         for round in 0..ROUNDS {
-            report(progress, round, ROUNDS)?;
+            progress.report(round, ROUNDS)?;
             for (index, (group, latest)) in groups.iter().zip(&latest).enumerate() {
                 program.add(index, &group.rival);
                 program.add(index, &latest.rival);

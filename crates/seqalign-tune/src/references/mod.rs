@@ -11,9 +11,11 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rayon::prelude::*;
 use seqalign_core::triangle::{pair_at, pair_count};
-use seqalign_core::{Aligner, Alphabet, DEFAULT_SEED, Letter, MultipleAlignment, Scoring};
+use seqalign_core::{
+    Aligner, Alphabet, DEFAULT_SEED, Letter, MultipleAlignment, Progress, Scoring,
+};
 
-use crate::error::{MAX_PAIRS, Result, TuneError, check_alphabet, report};
+use crate::error::{MAX_PAIRS, Result, TuneError, check_alphabet};
 
 /// Progress is reported after about so many cells.
 const CELLS_PER_REPORT: usize = 1 << 30;
@@ -154,13 +156,14 @@ impl References {
         let largest = self.pairs.iter().map(ReferencePair::cells).max().unwrap_or(1);
         let at_once = (CELLS_PER_REPORT / largest).max(4 * rayon::current_num_threads());
         let mut accuracies = Vec::with_capacity(self.pairs.len());
+        let mut progress = Progress::new(self.pairs.len() as u64, &mut progress);
         for pairs in self.pairs.chunks(at_once) {
             let accuracy = |pair: &ReferencePair| {
                 let [a, b] = pair.sequences();
                 Ok(pair.accuracy(&aligner.align(a, b)?))
             };
             accuracies.extend(pairs.par_iter().map(accuracy).collect::<Result<Vec<_>>>()?);
-            report(&mut progress, accuracies.len(), self.pairs.len())?;
+            progress.advance(pairs.len() as u64)?;
         }
         Ok(accuracies)
     }

@@ -4,12 +4,12 @@
 //! mapped in rounds. After each, the domain loses the parts that could not beat the best point
 //! known, even if all remaining pairs were recovered whole there.
 
-use seqalign_core::{Decimal, no_progress};
+use seqalign_core::{Decimal, Progress};
 
 use super::map::{Map, WHOLE, share};
 use super::narrow::narrow;
 use super::peak::peak;
-use crate::error::{Progress, Result, report};
+use crate::error::Result;
 use crate::geometry::Slice;
 use crate::{Objective, ReferencePair, References};
 
@@ -29,9 +29,11 @@ impl Measured {
         values: Vec<Decimal>,
         objective: &Objective,
         references: &References,
+        progress: &mut Progress,
     ) -> Result<Self> {
-        let accuracies =
-            references.accuracies(&objective.integer_aligner(&values)?, no_progress)?;
+        // Beside mapping this work counts for nothing, but it can be cancelled.
+        let aligner = objective.integer_aligner(&values)?;
+        let accuracies = references.accuracies(&aligner, progress.part(0.0).callback())?;
         Ok(Self { values, accuracies })
     }
 
@@ -46,24 +48,25 @@ pub(super) fn best(
     references: &References,
     slice: &Slice,
     mut rival: Measured,
-    progress: Progress,
+    mut progress: Progress,
 ) -> Result<Measured> {
     let pairs = references.pairs();
-    let measure =
-        |steps: &[Decimal]| Measured::at(slice.values_after(steps), objective, references);
+    let measure = |steps: &[Decimal], progress: &mut Progress| {
+        Measured::at(slice.values_after(steps), objective, references, progress)
+    };
     let (mut domain, mut maps) = (slice.domain.clone(), Vec::<Map>::new());
     let mut waiting = in_order(pairs, &rival);
-    let all_work: usize = pairs.iter().map(work).sum();
-    let (mut done, mut narrowings) = (0, 0_usize);
+    let (mut work_left, mut narrowings) = (pairs.iter().map(work).sum::<usize>(), 0_usize);
     for round in waiting.chunks_mut(pairs.len().div_ceil(ROUNDS).max(LEAST_ROUND)) {
         let unmapped = (pairs.len() - maps.len()) as u64 * WHOLE;
         if rival.total() > unmapped {
             narrowings += 1;
             // The best point of the pairs so far is usually near that of them all.
             if [1, 4].contains(&narrowings)
-                && let Some(steps) = peak(slice, &domain, &maps, 0)?
+                && let Some(steps) = peak(slice, &domain, &maps, 0, &mut progress)?
             {
-                rival = std::cmp::max_by_key(rival, measure(&steps)?, Measured::total);
+                rival =
+                    std::cmp::max_by_key(rival, measure(&steps, &mut progress)?, Measured::total);
             }
             let Some(narrowed) = narrow(&domain, &maps, rival.total() - unmapped)? else {
                 return Ok(rival);
@@ -73,11 +76,13 @@ pub(super) fn best(
         }
         // The longest start first, so that the threads end together.
         round.sort_by_key(|pair| std::cmp::Reverse(pair.cells()));
-        maps.extend(Map::of_each(slice, &domain, round)?);
-        done += round.iter().copied().map(work).sum::<usize>();
-        report(progress, done, all_work)?;
+        let round_work = round.iter().copied().map(work).sum::<usize>();
+        let mut stage = progress.part(round_work as f64 / work_left as f64);
+        maps.extend(Map::of_each(slice, &domain, round, stage.callback())?);
+        work_left -= round_work;
     }
-    peak(slice, &domain, &maps, rival.total())?.map_or(Ok(rival), |steps| measure(&steps))
+    peak(slice, &domain, &maps, rival.total(), &mut progress)?
+        .map_or(Ok(rival), |steps| measure(&steps, &mut progress))
 }
 
 /// A pair has about as many regions as letters.

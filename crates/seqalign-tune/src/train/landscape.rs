@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::cell::{Cell, Queue};
 use super::map::{Map, WHOLE};
-use crate::error::{Result, TuneError, check_alphabet, report};
+use crate::error::{Result, TuneError, check_alphabet};
 use crate::geometry::{Slice, Vector, position, sort_around};
 use crate::{Objective, Parameter, References};
 
@@ -40,7 +40,7 @@ impl Landscape {
     pub fn new(
         objective: &Objective,
         references: &References,
-        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Self> {
         check_alphabet(objective.alphabet(), references.alphabet())?;
         references.check_divisible()?;
@@ -49,11 +49,8 @@ impl Landscape {
             return Err(TuneError::FreeCount { expected: "2", found: free.len() });
         };
         let slice = Slice::of_free(objective)?;
-        let (pairs, mut maps) = (Vec::from_iter(references.pairs()), Vec::new());
-        for chunk in pairs.chunks(8 * rayon::current_num_threads()) {
-            maps.extend(Map::of_each(&slice, &slice.domain, chunk)?);
-            report(&mut progress, maps.len(), pairs.len())?;
-        }
+        let pairs = Vec::from_iter(references.pairs());
+        let maps = Map::of_each(&slice, &slice.domain, &pairs, progress)?;
 
         let scales = slice.scales();
         let tile = |mut corners: Vec<Vector>, total: u64| {

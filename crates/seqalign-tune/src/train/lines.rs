@@ -2,12 +2,13 @@
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use seqalign_core::Decimal;
+use seqalign_core::{Decimal, Progress};
 
 use super::exact::{self, Measured};
 use crate::decimals::{STEPS, round};
-use crate::error::{Progress, Result, TuneError, part_of};
+use crate::error::{Result, TuneError};
 use crate::geometry::Slice;
+use crate::progress::next_of;
 use crate::{MAX_VALUE, Objective, References};
 
 /// A climb ends after so many sweeps over the directions, or after one that gains nothing.
@@ -25,15 +26,19 @@ impl Climber<'_> {
         &self,
         start: Measured,
         (restarts, seed): (usize, u64),
-        progress: Progress,
+        mut progress: Progress,
     ) -> Result<Measured> {
         let mut best = start.clone();
         for restart in 0..=restarts {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(restart as u64);
-            let from = if restart == 0 { start.clone() } else { self.near(&start, &mut random)? };
+            let from = if restart == 0 {
+                start.clone()
+            } else {
+                self.near(&start, &mut random, &mut progress)?
+            };
             let top =
-                self.climb(from, &mut random, &mut part_of(progress, restart, restarts + 1))?;
+                self.climb(from, &mut random, next_of(&mut progress, restarts + 1 - restart))?;
             if top.total() > best.total() {
                 best = top;
             }
@@ -42,14 +47,19 @@ impl Climber<'_> {
     }
 
     /// A random point, up to a few times smaller or larger in each parameter.
-    fn near(&self, start: &Measured, random: &mut ChaCha8Rng) -> Result<Measured> {
+    fn near(
+        &self,
+        start: &Measured,
+        random: &mut ChaCha8Rng,
+        progress: &mut Progress,
+    ) -> Result<Measured> {
         for _ in 0..DRAWS {
             let shaken =
                 start.values.iter().zip(self.objective.parameters()).map(|(&value, range)| {
                     let value = (f64::from(value).asinh() + random.random_range(-1.0..1.0)).sinh();
                     range.clamp(round(value, STEPS[2]))
                 });
-            match Measured::at(shaken.collect(), self.objective, self.references) {
+            match Measured::at(shaken.collect(), self.objective, self.references, progress) {
                 Err(TuneError::NoGapCosts) => {}
                 result => return result,
             }
@@ -62,7 +72,7 @@ impl Climber<'_> {
         &self,
         mut at: Measured,
         random: &mut ChaCha8Rng,
-        progress: Progress,
+        mut progress: Progress,
     ) -> Result<Measured> {
         let free = self.objective.free();
         for sweep in 0..SWEEPS {
@@ -75,7 +85,7 @@ impl Climber<'_> {
                 }
                 direction[axis] = 1.into();
                 let lines = 2 * free.len();
-                let progress = &mut part_of(progress, sweep * lines + line, SWEEPS * lines);
+                let progress = next_of(&mut progress, (SWEEPS - sweep) * lines - line);
                 at = self.along(at, axis, direction, progress)?;
             }
             if at.total() == before {

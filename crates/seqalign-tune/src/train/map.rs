@@ -1,12 +1,12 @@
 //! The accuracy of one pair over a line or a plane.
 
-use rayon::prelude::*;
-use seqalign_core::no_progress;
+use std::ops::ControlFlow;
 
 use crate::ReferencePair;
 use crate::envelope::{Piece, pieces};
 use crate::error::Result;
 use crate::geometry::{Polytope, Slice, Vector, dot};
+use crate::progress::{Watch, map_watched};
 
 /// An accuracy of 1. Accuracies are added as integers, so that the order does not matter.
 pub(super) const WHOLE: u64 = 1 << 40;
@@ -55,24 +55,26 @@ impl Patch {
 pub(super) struct Map(pub(super) Vec<Patch>);
 
 impl Map {
+    /// `progress` counts pairs.
     pub(super) fn of_each(
         slice: &Slice,
         domain: &Polytope,
         pairs: &[&ReferencePair],
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<Self>> {
         let flatten =
             |vectors: Vec<Vector>| vectors.iter().map(|&[a, b, c, ..]| [a, b, c]).collect();
-        let map = |pair: &&ReferencePair| {
+        let map = |pair: &&ReferencePair, watch: Watch| {
             let patch = |Piece { alignment, corners, walls }| Patch {
                 share: share(pair.accuracy(&alignment)),
                 corners: flatten(corners),
                 walls: flatten(walls),
             };
             Ok(Self(
-                pieces(slice, domain, pair, &mut no_progress)?.into_iter().map(patch).collect(),
+                pieces(slice, domain, pair, &mut |_, _| watch())?.into_iter().map(patch).collect(),
             ))
         };
-        pairs.par_iter().with_max_len(1).map(map).collect()
+        map_watched(pairs, map, progress)
     }
 
     /// Forgets the patches outside a smaller domain.

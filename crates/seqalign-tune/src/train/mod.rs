@@ -13,10 +13,11 @@ use std::ops::ControlFlow;
 use exact::Measured;
 pub use landscape::{Landscape, Tile};
 use lines::Climber;
-use seqalign_core::{DEFAULT_SEED, Decimal};
+use seqalign_core::{DEFAULT_SEED, Decimal, Progress};
 
-use crate::error::{Progress, Result, check_alphabet, part_of, report};
+use crate::error::{Result, check_alphabet};
 use crate::geometry::Slice;
+use crate::progress::{MILLIONTHS, next_of};
 use crate::{Objective, Parameter, References};
 
 /// Finds the values at which an aligner recovers the most of some references.
@@ -66,36 +67,37 @@ impl Trainer {
 
     /// Trains on the caller's rayon pool, with the same result for any number of threads.
     ///
-    /// `progress` hears of each round of pairs, which is not interrupted.
+    /// `progress` hears how many millionths of the work are done, and can cancel within a pair.
     pub fn train(
         &self,
         objective: &Objective,
         references: &References,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Trained> {
-        let progress: Progress = &mut progress;
+        let mut progress = Progress::new(MILLIONTHS, &mut progress);
         check_alphabet(objective.alphabet(), references.alphabet())?;
         references.check_divisible()?;
-        let start = Measured::at(objective.start()?, objective, references)?;
+        let start = Measured::at(objective.start()?, objective, references, &mut progress)?;
         let mut best = start.clone();
         let slices = exact_slices(objective)?;
+        let mut search = progress.part(0.99);
         if let Some(slices) = &slices {
             for (index, slice) in slices.iter().enumerate() {
-                let progress = &mut part_of(progress, index, slices.len());
+                let progress = next_of(&mut search, slices.len() - index);
                 best = exact::best(objective, references, slice, best, progress)?;
             }
         } else {
             let climber = Climber { objective, references };
-            best = climber.best(best, (self.restarts.into(), self.seed), progress)?;
+            best = climber.best(best, (self.restarts.into(), self.seed), search)?;
         }
         // References that tell nothing, such as identical rows, should not move the values.
         if start.total() == best.total()
             && start.values == objective.usual()
-            && is_on_no_border(&start.values, objective, references)?
+            && is_on_no_border(&start.values, objective, references, &mut progress)?
         {
             best = start;
         }
-        report(progress, 1, 1)?;
+        progress.report(1, 1)?;
         let accuracy = best.accuracies.iter().sum::<f64>() / best.accuracies.len() as f64;
         Ok(Trained { values: best.values, accuracy, is_exact: slices.is_some() })
     }
@@ -106,6 +108,7 @@ fn is_on_no_border(
     values: &[Decimal],
     objective: &Objective,
     references: &References,
+    progress: &mut Progress,
 ) -> Result<bool> {
     let moves = objective.free().into_iter().flat_map(|index| [(index, -1), (index, 1)]);
     let nudged = moves.filter_map(|(index, millionths)| {
@@ -115,6 +118,7 @@ fn is_on_no_border(
     });
     let (aligner, neighbours) = (objective.integer_aligner(values)?, Vec::from_iter(nudged));
     for [a, b] in references.pairs().iter().map(|pair| pair.sequences()) {
+        progress.advance(0)?;
         let own = aligner.align(a, b)?;
         if !neighbours
             .iter()

@@ -1,6 +1,6 @@
 //! The highest point of the sum of some maps, by branch and bound, as short decimals.
 
-use seqalign_core::Decimal;
+use seqalign_core::{Decimal, Progress};
 
 use super::cell::{Cell, Queue};
 use super::map::{Map, widen};
@@ -19,6 +19,7 @@ pub(super) fn peak(
     domain: &Polytope,
     maps: &[Map],
     least: u64,
+    progress: &mut Progress,
 ) -> Result<Option<Vec<Decimal>>> {
     let is_clear = |point: &Vector| maps.iter().all(|map| map.around(point).is_some());
     let mut queue = Queue::new();
@@ -27,6 +28,7 @@ pub(super) fn peak(
         queue.push(whole.upper, whole);
     }
     while let Some(cell) = queue.pop() {
+        progress.advance(0)?;
         if !cell.is_even() {
             for side in cell.split()?.into_iter().filter(|side| side.upper >= least) {
                 queue.push(side.upper, side);

@@ -147,6 +147,35 @@ fn can_be_cancelled() {
 }
 
 #[test]
+fn progress_rises_to_its_total_and_any_report_can_cancel() {
+    let objective = gap_costs(StandardMatrix::Blosum62);
+    // So few pairs are one round.
+    let references = simulated_references(objective.alphabet(), 3, 60, 3);
+    let train = |threads, most_reports| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut heard = Vec::new();
+        let listen = |done, total| {
+            heard.push((done, total));
+            if heard.len() < most_reports {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        let result = pool.install(|| Trainer::default().train(&objective, &references, listen));
+        (result, heard)
+    };
+    let (_, heard) = train(1, usize::MAX);
+    let (last, earlier) = heard.split_last().unwrap();
+    assert!(heard.is_sorted() && last.0 == last.1 && earlier.iter().all(|report| report < last));
+    assert!(heard.iter().filter(|report| report.0 == 0).count() > 10, "within the first pair");
+    for (threads, most_reports) in [(1, 5), (1, heard.len() / 2), (1, heard.len()), (3, 2)] {
+        let (result, heard) = train(threads, most_reports);
+        assert_eq!((result, heard.len()), (Err(TuneError::Cancelled), most_reports));
+    }
+}
+
+#[test]
 fn each_family_is_tested_once_on_what_the_others_teach() {
     let (objective, trainer) = (gap_costs(StandardMatrix::Blosum62), Trainer::default());
     let references = simulated_references(objective.alphabet(), 7, 40, 4);
