@@ -182,11 +182,9 @@ impl MsaAligner {
         records: &[Record],
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Tree, MsaError> {
-        self.guide.build(
-            &Family::new(&[], records)?,
-            self.level.into(),
-            Progress::new(STEPS, &mut progress),
-        )
+        let mut family = Family::new(&[], records)?;
+        self.orient(&mut family, records.len())?;
+        self.guide.build(&family, self.level.into(), Progress::new(STEPS, &mut progress))
     }
 
     fn run(

@@ -35,6 +35,17 @@ fn a_minority_is_refused_or_reversed_whichever_it_is() {
 }
 
 #[test]
+fn the_guide_tree_heeds_the_strands_as_the_alignment_does() {
+    let (records, fast) = (simulate("JC", 6, 300, 0.03).records(), aligner(MsaMode::Fast));
+    let mixed = with_reversed(&records, &[2]);
+    let refusal = MsaError::OtherStrand { first: records[2].name.clone(), count: 1 };
+    assert_eq!(fast.guide_tree(&mixed, no_progress), Err(refusal));
+    let reversing = fast.with_other_strand(OtherStrand::Reverse);
+    let expected = align(MsaMode::Fast, &records).guide_tree;
+    assert_eq!(reversing.guide_tree(&mixed, no_progress), Ok(expected));
+}
+
+#[test]
 fn the_first_of_two_and_a_given_alignment_set_the_strand() {
     let family = simulate("JC", 5, 300, 0.03);
     let (records, reversing) =
