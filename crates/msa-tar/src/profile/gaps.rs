@@ -11,10 +11,13 @@ const USUALLY_BURIED: f32 = 0.4;
 
 impl Profiles<'_> {
     /// A pair of rows pays for a gap unless it only lengthens, or lines up with, one that is there.
+    ///
+    /// `first_open` is the cost of opening a gap opposite the profile's first column.
     pub(super) fn gaps(
         &self,
         profile: &Profile,
         columns: Range<usize>,
+        first_open: f32,
     ) -> Result<GapProfile, AlignError> {
         let (shares, width, scale) =
             (&self.fitted.gaps, profile.columns.len(), 1.0 / profile.weight);
@@ -48,7 +51,7 @@ impl Profiles<'_> {
         // A gap that runs off an end has no edge there.
         let end = Junction { open: shares.end_open, extend: shares.end_extend };
         if columns.start == 0 {
-            (junctions[0], sites[1].open) = (end, 0.0);
+            (junctions[0], sites[1].open) = (end, first_open);
         }
         if columns.end == width {
             (junctions[columns.len()], sites[columns.len()].close) = (end, 0.0);

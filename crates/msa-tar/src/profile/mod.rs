@@ -96,16 +96,25 @@ impl<'a> Profiles<'a> {
             (&a.columns[rows.clone()], a.weight),
             (&b.columns[columns.clone()], b.weight),
         );
-        let (a_gaps, b_gaps) = (self.gaps(a, rows.clone())?, self.gaps(b, columns.clone())?);
-        let (_, cigar) = PositionalAligner::new().with_simd_level(self.level).align(
-            &a_gaps,
-            &b_gaps,
-            |column, sites, scores| {
-                table.fill(column, sites.start, scores);
-                adjust(columns.start + column, rows.start + sites.start, scores);
-            },
-        )?;
-        Ok(cigar.runs().to_vec())
+        let best_path = |[a_open, b_open]: [f32; 2]| -> Result<_, MsaError> {
+            let (_, cigar) = PositionalAligner::new().with_simd_level(self.level).align(
+                &self.gaps(a, rows.clone(), a_open)?,
+                &self.gaps(b, columns.clone(), b_open)?,
+                |column, sites, scores| {
+                    table.fill(column, sites.start, scores);
+                    adjust(columns.start + column, rows.start + sites.start, scores);
+                },
+            )?;
+            Ok(cigar.runs().to_vec())
+        };
+        let path = best_path([0.0; 2])?;
+        let are_whole = rows.len() == a.columns.len() && columns.len() == b.columns.len();
+        if !are_whole || path.iter().any(|run| run.op == Op::Pair) {
+            return Ok(path);
+        }
+        // Laid end to end, the profiles paid nothing for the two edges where their gaps meet. The
+        // narrower is charged for them, since it is the less likely to overhang on any other path.
+        best_path(if rows.len() < columns.len() { [self.open, 0.0] } else { [0.0, self.open] })
     }
 
     #[inline]

@@ -169,3 +169,19 @@ fn every_simd_level_gives_the_same_result() {
         }
     }
 }
+
+#[test]
+fn short_sequences_are_not_laid_end_to_end_to_spare_their_gaps() {
+    for mode in MODES {
+        for (alphabet, rows) in [
+            (Alphabet::dna(), &["A", "A", "C"][..]),
+            (Alphabet::dna(), &["AAA", "CCC"]),
+            (Alphabet::dna(), &["CCCCCGATTACCCCC", "-----GATTA-----"]),
+            (Alphabet::protein(), &["W", "W", "D"]),
+        ] {
+            let letters: Vec<_> = rows.iter().map(|row| row.replace('-', "")).collect();
+            let msa = align(mode, &records(&alphabet, &letters));
+            assert_eq!(texts(&msa.alignment), rows, "{mode}");
+        }
+    }
+}
