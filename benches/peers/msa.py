@@ -108,7 +108,7 @@ def time_peer(family: Path, align: Callable[[list[str]], list[str]]) -> Result:
     with tempfile.NamedTemporaryFile("w") as file:
         file.writelines(f"{header}\n{row}\n" for header, row in zip(headers, rows, strict=True))
         file.flush()
-        options = ["--score", "--json", "--reference", str(reference(family))]
+        options = ["--score-only", "--json", "--reference", str(reference(family))]
         found = json.loads(spawn(PROGRAMS / "strandline", "msa", file.name, *options)[1])
     return Result(cpu, found["sp"], found["tc"])
 
@@ -189,7 +189,7 @@ def print_scale() -> None:
             program = PROGRAMS / "strandline"
             spawn(program, "simulate", *options.split(), "--sequences", plain, "-o", truth)
             run = spawn(program, "msa", plain, "--threads", "1", "-o", found)[0]
-            report = spawn(program, "msa", found, "--score", "--json", "--reference", truth)[1]
+            report = spawn(program, "msa", found, "--score-only", "--json", "--reference", truth)[1]
         sp = json.loads(report)["sp"]
         print_row(name, duration(run.cpu), f"{run.megabytes:.0f} MB", f"{sp:.3f}")
 

@@ -22,7 +22,7 @@ use crate::terminal::{Progress, note};
 /// Align many sequences, and write the rows in input order.
 #[derive(Args)]
 #[command(
-    group = ArgGroup::new("task").args(["add_to", "merge_with", "polish", "score"]),
+    group = ArgGroup::new("task").args(["add_to", "merge_with", "polish", "score_only"]),
     mut_arg("matrix", |arg| arg.help("A matrix file, or a name such as BLOSUM62 or EDNAFULL [default: PFASUM43 for protein; for DNA 5, or -2 for a transition, or -4]")),
     mut_arg("gap_open", |arg| arg.help("The cost of a gap's first position, before the profiles vary it [default: to suit the matrix]")),
     mut_arg("gap_extend", |arg| arg.help("The cost of each further position [default: to suit the matrix]")),
@@ -41,9 +41,9 @@ pub(crate) struct Options {
     polish: bool,
     /// SEQS is an alignment: only write its sum-of-pairs score
     #[arg(long, conflicts_with_all = ["method", "format", "interleaved", "newick", "confidence"])]
-    score: bool,
-    /// With --score, also write SP and TC against the upper-case columns of this alignment
-    #[arg(long, value_name = "ALIGNMENT", value_parser = Source::parser(), requires = "score", conflicts_with_all = ["add_to", "merge_with", "polish"])]
+    score_only: bool,
+    /// With --score-only, also write SP and TC against the upper-case columns of this alignment
+    #[arg(long, value_name = "ALIGNMENT", value_parser = Source::parser(), requires = "score_only", conflicts_with_all = ["add_to", "merge_with", "polish"])]
     reference: Option<Source>,
     #[command(flatten)]
     format: FormatOptions,
@@ -77,7 +77,7 @@ fn column_range(text: &str) -> Result<Range<usize>, &'static str> {
 
 pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     let format = options.format.choose(common)?;
-    let spared = if options.score { Data::Sequences } else { Data::Unaligned };
+    let spared = if options.score_only { Data::Sequences } else { Data::Unaligned };
     let extra = [&options.newick, &options.confidence, &options.svg];
     let outputs =
         Outputs::sparing(common, &[spared], extra.map(|path| (path, &[Data::Sequences][..])))?;
@@ -91,7 +91,7 @@ pub(crate) fn run(options: &Options, common: &Common) -> Result<(), Failure> {
     let (seqs, second) = sequences.split();
     let second = second.map(|file| file.into_alignment(&alphabet)).transpose()?;
 
-    if options.score {
+    if options.score_only {
         let alignment = seqs.into_alignment(&alphabet)?;
         let text = report::scores(&alignment, second.as_ref(), &scoring, common.json);
         let svg = report::picture(options, &alignment, None)?;

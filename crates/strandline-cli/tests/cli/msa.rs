@@ -64,7 +64,7 @@ fn alignments_are_scored() {
         ("found.fa", ">a\nGAATC\n>b\nG-ATC\n"),
         ("true.fa", ">b\nGA-TC\n>a\nGAATC\n"),
     ]);
-    let score = "msa found.fa --score --match 2 --mismatch -1 --gap-open 3 --gap-extend 1";
+    let score = "msa found.fa --score-only --match 2 --mismatch -1 --gap-open 3 --gap-extend 1";
     assert_eq!(folder.output(score), "sum_of_pairs\n5.0000\n");
     let report: Value =
         serde_json::from_str(&folder.output(&format!("{score} --reference true.fa --json")))
@@ -91,7 +91,7 @@ fn faults_name_their_cause() {
         ("--matrix BLOSUM62", 1, "BLOSUM62 is for protein"),
         ("--polish", 1, "not an alignment"),
         ("--svg a.svg --svg-columns 50-60", 1, "only 41 columns"),
-        ("--reference z.fa", 2, "--score"),
+        ("--reference z.fa", 2, "--score-only"),
     ] {
         folder.assert_refused(&format!("msa trio.fa {arguments}"), status, message);
     }
