@@ -25,7 +25,6 @@
 //! - [`PairLikelihood`] is the distance of one aligned pair, and [`AllPairs`] those of an alignment.
 //! - [`Model::log_odds`] and [`GapLaw::cost`] are scores for aligners. [`Model::align`] uses them.
 //! - [`ContextRates`] depend on the neighbouring bases, and give a [`ContextTable`] for each branch.
-//! - [`optimise`] holds the maximisers.
 //!
 //! The feature `serde` stores parameters and results.
 
@@ -35,6 +34,7 @@ mod gamma;
 mod gaps;
 mod matrix;
 mod model;
+mod number;
 pub mod optimise;
 mod realign;
 mod scores;
@@ -50,4 +50,5 @@ pub use matrix::{MutationMatrix, RateError, RateMatrix, Spectrum};
 pub use model::{Model, ModelError, ModelSpec, OpenModel, PamlError, Parameter};
 /// The matrices of this crate are nalgebra's.
 pub use nalgebra;
+pub use number::Compact;
 pub use realign::Realigned;

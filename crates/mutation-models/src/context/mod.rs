@@ -24,7 +24,7 @@ pub enum ContextRateError {
     DoubleChange { from: String, to: String },
     #[error("some pairs can never become others, so there are no stationary frequencies")]
     Reducible,
-    #[error("the frequency of {pair} is {value}, but must be positive and finite")]
+    #[error("the frequency of {pair} is {}, but must be positive and finite", crate::Compact(*.value))]
     Frequency { pair: String, value: f64 },
     #[error("line {line}: expected {expected}, found {found:?}")]
     Syntax { line: u64, expected: &'static str, found: String },

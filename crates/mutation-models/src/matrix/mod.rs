@@ -26,7 +26,7 @@ const LARGEST: f64 = 1e100;
 pub enum RateError {
     #[error("expected {states} by {states} entries, one for each pair of unambiguous letters")]
     Shape { states: usize },
-    #[error("the entry from {from} to {to} is {value}, but must be finite and not negative")]
+    #[error("the entry from {from} to {to} is {}, but must be finite and not negative", crate::Compact(*.value))]
     Entry { from: char, to: char, value: f64 },
     #[error("the entries from {from} sum to {sum}, not {expected}; is the matrix transposed?")]
     Sum { from: char, sum: f64, expected: f64 },
@@ -36,7 +36,7 @@ pub enum RateError {
     NoLogarithm,
     #[error("the logarithm is no rate matrix: its rate from {from} to {to} is {rate}")]
     NegativeRate { from: char, to: char, rate: f64 },
-    #[error("the {what} is {value}, which is out of range")]
+    #[error("the {what} is {}, which is out of range", crate::Compact(*.value))]
     OutOfRange { what: &'static str, value: f64 },
 }
 

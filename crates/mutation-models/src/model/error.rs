@@ -46,7 +46,7 @@ pub enum ModelError {
     Repeated(Parameter),
     #[error("{term} takes {expected} value(s) in braces, but has {found}")]
     ValueCount { term: String, expected: usize, found: usize },
-    #[error("{parameter} must lie between {low} and {high}, but {value} does not")]
+    #[error("{parameter} must lie between {low} and {high}, but {} does not", crate::Compact(*.value))]
     OutOfRange { parameter: Parameter, value: f64, low: f64, high: f64 },
     #[error("the frequencies sum to {0}, not 1")]
     FrequencySum(f64),

@@ -8,7 +8,7 @@ mod sites;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::rc::Rc;
 
-use mutation_models::{Model, RateError};
+use mutation_models::{Compact, Model, RateError};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use seqalign_core::{DEFAULT_SEED, MultipleAlignment, Name, RowsError};
@@ -30,7 +30,7 @@ const MOST_INDELS_ON_A_BRANCH: f64 = 100.0;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each field is")]
 pub enum SimulationError {
-    #[error("the {what} must be from {low} to {high}, not {value}")]
+    #[error("the {what} must be from {low} to {high}, not {}", Compact(*.value))]
     OutOfRange { what: &'static str, value: f64, low: f64, high: f64 },
     #[error("a branch on the way to leaf {leaf:?} has no length, or a negative one")]
     BranchLength { leaf: Name },

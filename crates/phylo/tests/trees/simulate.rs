@@ -118,6 +118,11 @@ fn faults_are_refused() {
     assert!(refusal(9, f64::NAN, "(a:1,b:1);").contains("insertion rate"));
     assert!(refusal(9, 1.0, "(a:1,b:1e9);").contains("number of indels"));
     assert!(refusal(usize::MAX, 0.0, "(a:1,b:1);").contains("past the limit"));
+    assert_eq!(refusal(9, 0.0, "(a:1,b:1e300);"), "the distance is 1e300, which is out of range");
+    assert_eq!(
+        random_tree(3, 1e300, 1).unwrap_err().to_string(),
+        "the mean branch length must be from 0 to 1000, not 1e300"
+    );
 }
 
 proptest! {

@@ -1,5 +1,7 @@
 //! Newick output.
 
+use mutation_models::Compact;
+
 use crate::tree::walk::Step;
 use crate::tree::{Node, Tree};
 
@@ -53,7 +55,5 @@ fn push_name(text: &mut Vec<u8>, node: Node<'_>) {
 
 fn push_length(text: &mut Vec<u8>, node: Node<'_>) {
     let Some(length) = node.length() else { return };
-    let is_moderate = length == 0.0 || (1e-6..1e16).contains(&length.abs());
-    let field = if is_moderate { format!(":{length}") } else { format!(":{length:e}") };
-    text.extend_from_slice(field.as_bytes());
+    text.extend_from_slice(format!(":{}", Compact(length)).as_bytes());
 }
