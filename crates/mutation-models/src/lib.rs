@@ -35,6 +35,7 @@ mod gaps;
 mod matrix;
 mod model;
 mod number;
+#[doc(hidden)]
 pub mod optimise;
 mod realign;
 mod scores;

@@ -41,6 +41,7 @@ fn pair_name(pair: usize) -> String {
 }
 
 /// A pair of bases, from 0 for AA to 15 for TT, as the other strand reads it.
+#[doc(hidden)]
 pub fn opposite_pair(pair: usize) -> usize {
     15 - (4 * (pair % 4) + pair / 4 % 4)
 }

@@ -21,6 +21,7 @@ use crate::{Model, ModelError, ModelSpec, Parameter};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
+#[doc(hidden)]
 pub struct OpenModel {
     spec: ModelSpec,
     census: Census,
@@ -28,6 +29,7 @@ pub struct OpenModel {
 
 impl ModelSpec {
     /// The model, ready to be fitted to an alignment.
+    #[doc(hidden)]
     pub fn opened(&self, alignment: &MultipleAlignment) -> Result<OpenModel, ModelError> {
         self.check_alphabet(alignment.alphabet())?;
         Ok(OpenModel { spec: self.clone(), census: Census::of(alignment) })
