@@ -42,6 +42,8 @@ mod scoring;
 mod sequence;
 mod shard;
 pub mod triangle;
+#[doc(hidden)]
+pub mod watch;
 
 pub use aligner::{
     AlignError, Aligner, Hit, Hits, MAX_CELLS, MAX_LENGTH, Mode, Paired, Pairs, Search, Strand,

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use seqalign_core::watch::{Watch, map_watched};
+
 use crate::ReferencePair;
 use crate::envelope::{Piece, pieces};
 use crate::error::Result;
 use crate::geometry::{Polytope, Slice, Vector, dot};
-use crate::progress::{Watch, map_watched};
 
 /// An accuracy of 1. Accuracies are added as integers, so that the order does not matter.
 pub(super) const WHOLE: u64 = 1 << 40;
