@@ -26,8 +26,13 @@ pub(crate) struct Count {
 pub(super) struct Counter {
     letters: usize,
     codes: Vec<Vec<u8>>,
-    /// For DNA alone.
-    planes: Option<Vec<Planes>>,
+    index: Index,
+}
+
+enum Index {
+    Dna(Vec<Planes>),
+    /// For each row, the columns with a letter, if they are under half. Large alignments are mostly gaps.
+    Protein(Vec<Option<Vec<u32>>>),
 }
 
 /// A row of DNA with a bit for each base and column.
@@ -51,6 +56,11 @@ impl Planes {
     }
 }
 
+fn known_columns(codes: &[u8]) -> Option<Vec<u32>> {
+    let known = (0..).zip(codes).filter(|&(_, &code)| code != UNKNOWN).map(|(column, _)| column);
+    (2 * known.clone().count() < codes.len()).then(|| known.collect())
+}
+
 impl Counter {
     /// The alphabet is DNA or protein, and the rows are of one alignment.
     pub(super) fn new<'a>(alphabet: &Alphabet, rows: impl IntoIterator<Item = &'a Row>) -> Self {
@@ -64,9 +74,11 @@ impl Counter {
             row.cells().iter().map(|cell| code_of[usize::from(cell.code())]).collect()
         };
         let codes: Vec<_> = rows.into_iter().map(encode).collect();
-        let is_dna = alphabet.states() == BASES;
-        let planes = is_dna.then(|| codes.iter().map(|codes| Planes::new(codes)).collect());
-        Self { letters: alphabet.letters().len(), codes, planes }
+        let index = match alphabet.states() {
+            BASES => Index::Dna(codes.iter().map(|codes| Planes::new(codes)).collect()),
+            _ => Index::Protein(codes.iter().map(|codes| known_columns(codes)).collect()),
+        };
+        Self { letters: alphabet.letters().len(), codes, index }
     }
 
     /// Replaces `counts` by those of two rows. A pair of letters may be listed more than once.
@@ -74,7 +86,16 @@ impl Counter {
     pub(super) fn count<S: Simd>(&self, simd: S, (a, b): (usize, usize), counts: &mut Vec<Count>) {
         counts.clear();
         let (a_codes, b_codes) = (&self.codes[a], &self.codes[b]);
-        let Some(planes) = &self.planes else { return self.count_codes(a_codes, b_codes, counts) };
+        let planes = match &self.index {
+            Index::Dna(planes) => planes,
+            Index::Protein(known) => {
+                let pair = |&column: &u32| (&a_codes[column as usize], &b_codes[column as usize]);
+                return match known[a].as_ref().or(known[b].as_ref()) {
+                    Some(columns) => self.count_codes(columns.iter().map(pair), counts),
+                    None => self.count_codes(a_codes.iter().zip(b_codes), counts),
+                };
+            }
+        };
         self.count_bases(simd, &planes[a], &planes[b], counts);
         // A column that is ambiguous in both rows is on both lists.
         let of_a = planes[a].ambiguous.iter().filter(|&&column| b_codes[column] != UNKNOWN);
@@ -100,9 +121,13 @@ impl Counter {
         }
     }
 
-    fn count_codes(&self, a: &[u8], b: &[u8], counts: &mut Vec<Count>) {
+    fn count_codes<'a>(
+        &self,
+        pairs: impl Iterator<Item = (&'a u8, &'a u8)>,
+        counts: &mut Vec<Count>,
+    ) {
         let mut table = [[0; CODES]; CODES];
-        for (&from, &to) in a.iter().zip(b) {
+        for (&from, &to) in pairs {
             table[usize::from(from) % CODES][usize::from(to) % CODES] += 1;
         }
         // Whether an entry is empty is unpredictable, so each is written and only some are kept.
