@@ -14,6 +14,7 @@ from trees import PROGRAMS, Run, spawn
 
 REAL = {"vert17": "DNA", "rrna150": "DNA", "dna1288": "DNA", "prot37": "AA", "prot140": "AA"}
 SIMULATED = [("DNA", 30, 20_000, 0.05), ("DNA", 400, 600, 0.02), ("AA", 80, 400, 0.1)]
+FAMILIES = ["PF00313", "PF13393"]
 MODELS = {"DNA": "GTR+F+G4", "AA": "LG+G4"}
 TRUE_MODELS = {"DNA": "GTR{1.5,4,0.8,1.2,5}+F{0.3,0.2,0.15,0.35}+G4{0.5}", "AA": "LG+G4{0.7}"}
 
@@ -86,6 +87,14 @@ def simulate(kind: str, leaves: int, length: int, branch: float, folder: Path) -
     return Case(name, kind, alignment, tree.read_text(), folder)
 
 
+def align(family: str, data: Path, folder: Path) -> Case:
+    """A thousand homologues, as `tree` would align them: with more gaps than a curated set has."""
+    alignment = folder / f"{family}.fasta"
+    spawn(PROGRAMS / "strandline", "msa", find(data, f"balifam1000/in/{family}.fa"), "-o", alignment)
+    topology = spawn(PROGRAMS / "strandline", "tree", alignment, "--method", "bionj")[1]
+    return Case(f"`{family}`", "AA", alignment, topology, folder)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit("usage: benches/peers/run likelihood DATA_FOLDER")
@@ -94,6 +103,7 @@ def main() -> None:
         for name, kind in REAL.items():
             tree = find(data, f"{name}.nwk").read_text()
             cases.append(Case(f"`{name}`", kind, find(data, f"{name}.fasta"), tree, folder))
+        cases += [align(family, data, folder) for family in FAMILIES]
         cases += [simulate(*size, folder) for size in SIMULATED]
         print_header("Fit", "strandline", "IQ-TREE", "Ratio", "Lead in lnL")
         for case in cases:

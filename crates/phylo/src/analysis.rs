@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use mutation_models::{AllPairs, Model};
-use seqalign_core::{Cancelled, MultipleAlignment, no_progress};
+use seqalign_core::{Cancelled, MultipleAlignment};
 
 use crate::{
     Bootstrap, DistanceMatrix, DistanceMatrixError, LeafError, LeastSquaresError, NegativeLengths,
@@ -165,13 +165,26 @@ impl DistanceAnalysis {
         bootstrap: Bootstrap,
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Tree, AnalysisError> {
-        bootstrap.support(tree, alignment, |replicate| self.replicate_tree(replicate), progress)
+        bootstrap.support(
+            tree,
+            alignment,
+            |replicate, progress| self.replicate_tree(replicate, progress),
+            progress,
+        )
     }
 
     /// The tree of one resampled alignment, in which a row may have lost all its letters.
-    pub fn replicate_tree(&self, replicate: &MultipleAlignment) -> Result<Tree, AnalysisError> {
-        let found = AllPairs::new(&self.model, replicate).with_empty_rows(true).run(no_progress)?;
+    pub fn replicate_tree(
+        &self,
+        replicate: &MultipleAlignment,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Tree, AnalysisError> {
+        let found = AllPairs::new(&self.model, replicate)
+            .with_empty_rows(true)
+            .run(|done, total| progress(done, 2 * total))?;
         let matrix = DistanceMatrix::new(replicate.names(), found.distances)?;
-        Ok(distance_tree(matrix, self.method, NegativeLengths::Zero, no_progress)?)
+        Ok(distance_tree(matrix, self.method, NegativeLengths::Zero, |done, total| {
+            progress(total + done, 2 * total)
+        })?)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
+use seqalign_core::watch::{Watch, map_watched};
 use seqalign_core::{Cancelled, DEFAULT_SEED, MultipleAlignment, Shard};
 
 use crate::{LeafError, SupportCounter, Tree};
@@ -53,12 +53,17 @@ impl Bootstrap {
 
     /// `tree` with, as each inner label, the percentage of replicates whose tree has that split.
     ///
-    /// `build` makes a replicate's tree, on the caller's rayon pool. `progress` hears of replicates.
+    /// `build` makes a replicate's tree, on the caller's rayon pool. `progress` hears of replicates, and
+    /// cancels those under way through the callback that `build` is given.
     pub fn support<E: From<LeafError> + From<Cancelled> + Send>(
         &self,
         tree: &Tree,
         alignment: &MultipleAlignment,
-        build: impl Fn(&MultipleAlignment) -> Result<Tree, E> + Sync,
+        build: impl Fn(
+            &MultipleAlignment,
+            &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+        ) -> Result<Tree, E>
+        + Sync,
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Tree, E> {
         let counter = SupportCounter::new(tree)?;
@@ -75,21 +80,30 @@ impl Bootstrap {
     pub fn trees<E: From<Cancelled> + Send>(
         &self,
         alignment: &MultipleAlignment,
-        build: impl Fn(&MultipleAlignment) -> Result<Tree, E> + Sync,
+        build: impl Fn(
+            &MultipleAlignment,
+            &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+        ) -> Result<Tree, E>
+        + Sync,
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> impl Iterator<Item = Result<Tree, E>> {
         let Range { start, end } = self.shard.of(self.replicates.into());
         let at_once =
             rayon::current_num_threads() * if alignment.rows().len() > FEW_ROWS { 1 } else { 8 };
-        let rounds = (start..end).step_by(at_once).scan(false, move |is_cancelled, first| {
-            (!*is_cancelled).then(|| {
-                let numbers = first..end.min(first + at_once as u64);
-                let done = numbers.end - start;
-                let tree = |number| build(&self.replicate(alignment, number as u32));
-                let mut trees: Vec<_> = numbers.into_par_iter().map(tree).collect();
-                *is_cancelled = progress(done, end - start).is_break();
-                trees.extend(is_cancelled.then(|| Err(Cancelled.into())));
-                trees
+        let rounds = (start..end).step_by(at_once).scan(false, move |has_failed, first| {
+            (!*has_failed).then(|| {
+                let numbers: Vec<_> = (first..end.min(first + at_once as u64)).collect();
+                let tree = |&number: &u64, watch: Watch| {
+                    build(&self.replicate(alignment, number as u32), &mut |_, _| watch())
+                };
+                let trees = map_watched(&numbers, tree, |done, _| {
+                    progress(first - start + done, end - start)
+                });
+                *has_failed = trees.is_err();
+                trees.map_or_else(
+                    |error| vec![Err(error)],
+                    |trees| trees.into_iter().map(Ok).collect(),
+                )
             })
         });
         rounds.flatten()

@@ -13,6 +13,7 @@ use super::hmm::pair_chances;
 use super::site::{ANY_BASE, Role};
 use crate::likelihood::patterns::{Patterns, number_distinct, tally};
 use crate::likelihood::tables::{Tables, Walker};
+use crate::likelihood::up_down::Blanks;
 use crate::{AlignedBlocks, Tree};
 
 /// The pairs run on the kernels for protein, with four states unused.
@@ -27,7 +28,7 @@ pub fn column_markov(tree: &Tree, rates: &ContextRates, blocks: &AlignedBlocks) 
     let (_, branches) = pair_chances(tree, rates)?;
     let (tables, columns) = (padded(rates.frequencies(), &branches), Columns::new(&grid));
     let ln_likelihood = |patterns: Patterns| {
-        let mut walker = Walker::new(grid.shape(), &patterns, 1, Level::new())?;
+        let mut walker = Walker::new(grid.shape(), &patterns, 1, Blanks::Visited, Level::new())?;
         Result::Ok(patterns.total(&walker.ln_likelihoods(&tables)))
     };
     // A block's first column counts as the left one of a pair.
@@ -97,7 +98,7 @@ pub(super) struct Pairs<'a>(Walker<'a, STATES>);
 
 impl<'a> Pairs<'a> {
     pub(super) fn new(grid: &'a Grid, patterns: &'a Patterns) -> Result<Self> {
-        Ok(Self(Walker::new(grid.shape(), patterns, 1, Level::new())?))
+        Ok(Self(Walker::new(grid.shape(), patterns, 1, Blanks::Visited, Level::new())?))
     }
 }
 

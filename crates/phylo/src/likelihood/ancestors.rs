@@ -13,7 +13,7 @@ use super::operand::Operands;
 use super::process::{Process, with_states};
 use super::shape::{Joint, Outline};
 use super::tables::{Tables, Walker};
-use super::up_down::Observer;
+use super::up_down::{Blanks, Observer, Slots};
 use crate::NodeId;
 
 /// The posterior of each state, at each inner node and column. A gap is no state, so every column has one.
@@ -38,6 +38,8 @@ impl Ancestors {
     }
 
     /// The likeliest letter of each column on its own, or the first of several. `None` for a leaf.
+    ///
+    /// It is in the alphabet's own symbols, so RNA has `T`.
     pub fn sequence(&self, node: NodeId) -> Option<Sequence> {
         (*self.numbers.get(node.index())?)?;
         let symbol = |column| {
@@ -91,7 +93,15 @@ impl<const N: usize> Observer<N> for Recorder<'_> {
         }
     }
 
-    fn branch<S: Simd>(&mut self, _: S, _: usize, _: usize, _: &[[Lanes; N]], _: Operands<N>) {}
+    fn branch<S: Simd>(
+        &mut self,
+        _: S,
+        _: usize,
+        _: usize,
+        _: (&[[Lanes; N]], Slots),
+        _: Operands<N>,
+    ) {
+    }
 }
 
 impl TreeLikelihood<'_> {
@@ -108,7 +118,7 @@ impl TreeLikelihood<'_> {
         };
         let ln_likelihoods = with_states!(self.patterns.alphabet, N => {
             let tables = Tables::of(&Process::<N>::new(model, self.level), &lengths);
-            let mut walker = Walker::new(&outline.shape, &self.patterns, tables.roots.len(), self.level)?;
+            let mut walker = Walker::new(&outline.shape, &self.patterns, tables.roots.len(), Blanks::Visited, self.level)?;
             walker.walk(&tables, recorder, |share| posteriors.extend(share.posteriors))
         });
         self.check_possible(&ln_likelihoods)?;
@@ -141,7 +151,8 @@ impl TreeLikelihood<'_> {
         let process = Process::<N>::new(model, self.level);
         let (tables, classes) = (Tables::of(&process, &lengths), process.classes.len());
         let (ln_likelihoods, slopes) =
-            Walker::new(&outline.shape, &self.patterns, classes, self.level)?.slopes(&tables);
+            Walker::new(&outline.shape, &self.patterns, classes, Blanks::Visited, self.level)?
+                .slopes(&tables);
         self.check_possible(&ln_likelihoods)?;
         let counts = |(node, branch): (crate::Node, usize)| {
             let [slopes, tables] =

@@ -3,12 +3,11 @@
 //! The arguments are the model's coordinates, the log of a factor on all lengths, and the square root
 //! of each length. In those, curvatures are nearly constant, and can be scaled to 1 for L-BFGS.
 
-use std::ops::ControlFlow;
-
 use fearless_simd::Level;
 use mutation_models::nalgebra::{DMatrix, DVector};
 use mutation_models::{Model, OpenModel, Parameter, optimise};
 use seqalign_core::Cancelled;
+use seqalign_core::watch::Watch;
 
 use super::curvature::curvatures;
 use super::error::Result;
@@ -28,8 +27,6 @@ const NEXT_TO_NONE: f64 = 0.01;
 const FIRST_TOLERANCE: f64 = 0.5;
 /// The most that the root of a length moves in a step.
 const REACH: f64 = 0.3;
-
-pub(crate) type Watch<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
 /// Where a fit stands.
 #[derive(Clone)]

@@ -5,9 +5,10 @@ use fearless_simd::{dispatch, f64x8};
 
 use super::lanes::{Lanes, dot};
 use super::operand::{Operand, Operands};
-use super::process::{Process, Square, multiply};
+use super::process::Process;
+use super::square::{Square, multiply};
 use super::tables::{Tables, Walker};
-use super::up_down::Observer;
+use super::up_down::{Observer, Slots};
 
 /// Sums each column's slope by each length, and its square.
 struct Scores<'a, const N: usize> {
@@ -33,22 +34,16 @@ impl<const N: usize> Observer<N> for Scores<'_, N> {
         simd: S,
         node: usize,
         class: usize,
-        above: &[[Lanes; N]],
+        (above, slots): (&[[Lanes; N]], Slots),
         below: Operands<N>,
     ) {
         let (derivative, zero) =
             (&self.derivatives[node * self.classes + class], f64x8::splat(simd, 0.0));
         let (mut slopes, mut squares) = (zero, zero);
-        let vectors = above
-            .iter()
-            .zip(&self.weights[self.first_vector..])
-            .zip(&mut self.pending[node * self.block..]);
-        for (slot, ((above, weight), pending)) in vectors.enumerate() {
-            let moved = below.at(slot).through(
-                simd,
-                #[inline(always)]
-                |from, to| f64x8::splat(simd, derivative[from][to]),
-            );
+        for slot in slots {
+            let (above, weight) = (&above[slot], &self.weights[self.first_vector + slot]);
+            let pending = &mut self.pending[node * self.block + slot];
+            let moved = below.at(slot).through_table(simd, derivative, &[0.0; N]);
             let slope = dot(Operand::Stored(above).load(simd), moved)
                 + if class == 0 { zero } else { pending.load(simd) };
             (*pending, slopes) = (slope.into(), slopes + slope);
@@ -70,7 +65,7 @@ pub(super) fn curvatures<const N: usize>(
     let (tables, classes, weights) =
         (Tables::of(process, lengths), process.classes.len(), &walker.patterns.weights);
     let derivative = |(table, class): (&Square<N>, &mutation_models::RateClass)| {
-        dispatch!(process.level, _ => multiply(&process.rates, table))
+        dispatch!(process.level, simd => multiply(simd, &process.rates, table))
             .map(|row| row.map(|entry| entry * class.rate))
     };
     let derivatives: Vec<_> =

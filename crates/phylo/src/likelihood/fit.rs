@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use mutation_models::{Model, ModelSpec};
 use seqalign_core::Alphabet;
+use seqalign_core::watch::Watch;
 
 use super::TreeLikelihood;
 use super::climb::{Climb, Estimate};
@@ -124,7 +125,7 @@ impl TreeLikelihood<'_> {
         start: &Tree,
         spec: &ModelSpec,
         lengths: Lengths,
-        watch: &mut dyn FnMut() -> ControlFlow<()>,
+        watch: Watch,
     ) -> Result<FittedTree> {
         let (open, outline) =
             (spec.opened(self.alignment)?, Outline::new(start, &self.names, |_| false));

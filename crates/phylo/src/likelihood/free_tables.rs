@@ -11,6 +11,7 @@ use super::error::{LikelihoodError, Result};
 use super::process::{Process, with_states};
 use super::shape::Outline;
 use super::tables::{Tables, Walker};
+use super::up_down::Blanks;
 use crate::NodeId;
 
 /// EM cannot leave a zero, so no branch starts shorter than this.
@@ -131,8 +132,10 @@ impl TreeLikelihood<'_> {
         let mut process = Process::<N>::new(start, self.level);
         process.classes = vec![mutation_models::RateClass { rate: 1.0, weight: 1.0 }];
         let mut tables = Tables::of(&process, &lengths);
-        let (mut walker, mut objectives) =
-            (Walker::new(&outline.shape, &self.patterns, 1, self.level)?, Vec::<f64>::new());
+        let (mut walker, mut objectives) = (
+            Walker::new(&outline.shape, &self.patterns, 1, Blanks::Visited, self.level)?,
+            Vec::<f64>::new(),
+        );
         loop {
             let (ln_likelihoods, slopes) = walker.slopes(&tables);
             let ln_likelihood = self.patterns.total(&ln_likelihoods);

@@ -4,8 +4,9 @@ use fearless_simd::dispatch;
 use mutation_models::nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use super::process::{Eigen, Process, Square, multiply, square, transposed};
+use super::process::{Eigen, Process};
 use super::slopes::{Slopes, add};
+use super::square::{Square, multiply, square, transposed};
 use super::tables::{Tables, Walker};
 
 /// A change on a branch of length zero has a slope, though no chance. This length shows it.
@@ -42,7 +43,7 @@ impl<const N: usize> Gradient<N> {
         let lengths: Vec<_> = lengths.iter().map(|length| length.max(SHORTEST)).collect();
         let tables = Tables::of(process, &lengths);
         let (ln_likelihoods, Slopes { root_counts, branches, .. }) = walker.slopes(&tables);
-        let by_distance = |(slopes, table): (&Square<N>, &Square<N>)| dispatch!(process.level, _ => inner(slopes, &multiply(&process.rates, table)));
+        let by_distance = |(slopes, table): (&Square<N>, &Square<N>)| dispatch!(process.level, simd => inner(slopes, &multiply(simd, &process.rates, table)));
         let by_distance: Vec<_> = branches
             .par_iter()
             .zip(&tables.branches)
@@ -102,12 +103,12 @@ pub(super) fn slope_by_rates<'a, const N: usize>(
         return sum;
     };
     let (left, right) = (transposed(&eigen.vectors), transposed(&eigen.inverse));
-    dispatch!(process.level, _ => {
+    dispatch!(process.level, simd => {
         for (slopes, distance) in slopes {
-            add_in_eigenbasis(&mut sum, eigen, &multiply(&multiply(&left, slopes), &right), distance);
+            add_in_eigenbasis(&mut sum, eigen, &multiply(simd, &multiply(simd, &left, slopes), &right), distance);
         }
-    });
-    multiply(&multiply(&right, &sum), &left)
+        multiply(simd, &multiply(simd, &right, &sum), &left)
+    })
 }
 
 /// There each entry is weighted by the divided difference of the exponential at two eigenvalues.

@@ -8,6 +8,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u64x8};
 
 pub(crate) const LANES: usize = 8;
+/// A sum over the states runs in so many chains, which do not wait for each other.
+const CHAINS: usize = 4;
 /// Adding this to a whole number puts it, with the bias of an exponent, in the low bits.
 const SHIFTER: f64 = (1_u64 << 52) as f64 + 1023.0;
 /// The exponent of zero. It is far below any other, and sums of it stay finite.
@@ -24,6 +26,12 @@ impl Lanes {
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&self, simd: S) -> f64x8<S> {
         f64x8::load_array_ref(simd, &self.0)
+    }
+
+    /// The sum of the values with these weights. One with no weight may be infinite.
+    pub(crate) fn weigh(&self, values: &Self) -> f64 {
+        let terms = self.0.into_iter().zip(values.0).filter(|&(weight, _)| weight > 0.0);
+        terms.map(|(weight, value)| weight * value).sum()
     }
 
     /// Asks the cache for what lies two sets of states further on. Proteins outrun the CPU's own guesses.
@@ -60,6 +68,15 @@ pub(crate) fn zeros<S: Simd, const N: usize>(simd: S) -> States<S, N> {
 }
 
 #[inline(always)]
+pub(crate) fn splats<S: Simd, const N: usize>(simd: S, values: &[f64; N]) -> States<S, N> {
+    let mut states = zeros(simd);
+    for (state, &value) in states.iter_mut().zip(values) {
+        *state = f64x8::splat(simd, value);
+    }
+    states
+}
+
+#[inline(always)]
 pub(crate) fn store<S: Simd, const N: usize>(states: States<S, N>, stored: &mut [Lanes; N]) {
     for (stored, state) in stored.iter_mut().zip(&states) {
         if N > 4 {
@@ -82,11 +99,11 @@ pub(crate) fn product<S: Simd, const N: usize>(
 
 #[inline(always)]
 pub(crate) fn dot<S: Simd, const N: usize>(left: States<S, N>, right: States<S, N>) -> f64x8<S> {
-    let mut sum = left[0] * right[0];
-    for state in 1..N {
-        sum = left[state].mul_add(right[state], sum);
+    let mut sums = product(left, right);
+    for state in CHAINS..N {
+        sums[state % CHAINS] = left[state].mul_add(right[state], sums[state % CHAINS]);
     }
-    sum
+    (sums[0] + sums[1]) + (sums[2] + sums[3])
 }
 
 #[inline(always)]
@@ -102,10 +119,14 @@ fn power_of_two<S: Simd>(exponents: f64x8<S>) -> f64x8<S> {
 /// Scales each lane so that its largest state is from 1 to 2, and returns the exponent taken out.
 #[inline(always)]
 pub(crate) fn normalise<S: Simd, const N: usize>(states: &mut States<S, N>) -> f64x8<S> {
-    let mut largest = states[0];
-    for &state in &states[1..] {
-        largest = largest.max(state);
+    let mut largest = *states;
+    for state in CHAINS..N {
+        largest[state % CHAINS] = largest[state % CHAINS].max(states[state]);
     }
+    for chain in 1..CHAINS.min(N) {
+        largest[0] = largest[0].max(largest[chain]);
+    }
+    let largest = largest[0];
     let exponent = exponent_of(largest);
     let factor = power_of_two(-exponent);
     for state in states {

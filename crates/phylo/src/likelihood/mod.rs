@@ -14,6 +14,7 @@ pub(crate) mod process;
 mod restarts;
 pub(crate) mod shape;
 mod slopes;
+pub(crate) mod square;
 mod survey;
 pub(crate) mod tables;
 pub(crate) mod up_down;
@@ -32,6 +33,7 @@ use process::{Process, with_states};
 use seqalign_core::{MultipleAlignment, Name, SimdLevel};
 use shape::Outline;
 use tables::{Tables, Walker};
+use up_down::Blanks;
 
 use crate::{LeafError, NameMismatch, NodeId, Tree};
 
@@ -102,7 +104,7 @@ impl<'a> TreeLikelihood<'a> {
         let outline = Outline::new(self.tree, &self.names, |_| false);
         let by_length = with_states!(self.patterns.alphabet, N => {
             let process = Process::<N>::new(model, self.level);
-            let mut walker = Walker::new(&outline.shape, &self.patterns, process.classes.len(), self.level)?;
+            let mut walker = Walker::new(&outline.shape, &self.patterns, process.classes.len(), Blanks::Skipped, self.level)?;
             Gradient::new(&mut walker, &process, &outline.lengths(self.tree)?, false).by_length
         });
         Ok(outline
@@ -115,7 +117,7 @@ impl<'a> TreeLikelihood<'a> {
         let (outline, lengths) = self.exact_outline(tree, model)?;
         let ln_likelihoods = with_states!(self.patterns.alphabet, N => {
             let process = Process::<N>::new(model, self.level);
-            let mut walker = Walker::new(&outline.shape, &self.patterns, process.classes.len(), self.level)?;
+            let mut walker = Walker::new(&outline.shape, &self.patterns, process.classes.len(), Blanks::Skipped, self.level)?;
             walker.ln_likelihoods(&Tables::of(&process, &lengths))
         });
         self.check_possible(&ln_likelihoods).map(|()| ln_likelihoods)

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u8x16};
 
 use super::lanes::{LANES, Lanes, States, zeros};
+use super::square::Square;
 
 /// For each byte, a 1 in the lanes of its bits.
 static INDICATORS: [Lanes; 256] = {
@@ -14,6 +15,19 @@ static INDICATORS: [Lanes; 256] = {
     }
     table
 };
+
+#[inline(always)]
+pub(crate) fn indicator<S: Simd>(simd: S, lanes: u8) -> f64x8<S> {
+    INDICATORS[usize::from(lanes)].load(simd)
+}
+
+/// The lanes in which a leaf allows every state.
+#[inline(always)]
+pub(crate) fn gaps<const N: usize>(masks: &[u8; N]) -> u8 {
+    let words =
+        masks.as_chunks().0.iter().fold(u32::MAX, |all, &word| all & u32::from_ne_bytes(word));
+    words.to_ne_bytes().into_iter().fold(u8::MAX, |all, byte| all & byte)
+}
 
 /// A vector for each state, left in memory: twenty of them fill the registers.
 #[derive(Clone, Copy)]
@@ -44,7 +58,7 @@ impl<const N: usize> Operand<'_, N> {
     #[inline(always)]
     pub(crate) fn state<S: Simd>(self, simd: S, state: usize) -> f64x8<S> {
         match self {
-            Self::Leaf(masks) => INDICATORS[usize::from(masks[state])].load(simd),
+            Self::Leaf(masks) => indicator(simd, masks[state]),
             Self::Stored(states) => states[state].load(simd),
         }
     }
@@ -65,11 +79,59 @@ impl<const N: usize> Operand<'_, N> {
         simd: S,
         entry: impl Fn(usize, usize) -> f64x8<S>,
     ) -> States<S, N> {
+        self.through_but(simd, entry, 0)
+    }
+
+    /// The same for a table whose rows have these sums.
+    #[inline(always)]
+    pub(crate) fn through_table<S: Simd>(
+        self,
+        simd: S,
+        table: &Square<N>,
+        row_sums: &[f64; N],
+    ) -> States<S, N> {
+        self.through_summing(
+            simd,
+            #[inline(always)]
+            |row, column| f64x8::splat(simd, table[row][column]),
+            Some(row_sums),
+        )
+    }
+
+    /// Where the rows' sums are known, a leaf's gap takes them, and not all twenty columns.
+    #[inline(always)]
+    pub(crate) fn through_summing<S: Simd>(
+        self,
+        simd: S,
+        entry: impl Fn(usize, usize) -> f64x8<S>,
+        row_sums: Option<&[f64; N]>,
+    ) -> States<S, N> {
+        let gaps = match self {
+            Self::Leaf(masks) if N > 4 && row_sums.is_some() => gaps(masks),
+            _ => 0,
+        };
+        let mut states = self.through_but(simd, entry, gaps);
+        if let Some(row_sums) = row_sums.filter(|_| gaps != 0) {
+            for (state, &sum) in states.iter_mut().zip(row_sums) {
+                *state = indicator(simd, gaps).mul_add(sum, *state);
+            }
+        }
+        states
+    }
+
+    /// Leaves out some lanes of a leaf of protein.
+    #[inline(always)]
+    fn through_but<S: Simd>(
+        self,
+        simd: S,
+        entry: impl Fn(usize, usize) -> f64x8<S>,
+        lanes: u8,
+    ) -> States<S, N> {
         // As many sums at a time as the registers hold. There are 4 or 20 states.
         match (N, S::f64s::LEN) {
             (4, _) => self.through_all(simd, entry),
-            (_, LANES) => self.through_present::<S, 20>(simd, entry),
-            _ => self.through_present::<S, 5>(simd, entry),
+            (_, LANES) => self.through_present::<S, 20>(simd, entry, !lanes),
+            _ => self.through_present::<S, 5>(simd, entry, !lanes),
         }
     }
 
@@ -94,17 +156,21 @@ impl<const N: usize> Operand<'_, N> {
         self,
         simd: S,
         entry: impl Fn(usize, usize) -> f64x8<S>,
+        lanes: u8,
     ) -> States<S, N> {
         let mut result = zeros(simd);
         for (group, results) in result.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
-            let (mut sums, mut left) = (zeros::<S, ROWS>(simd), self.present(simd));
+            let (mut sums, mut left) = (zeros::<S, ROWS>(simd), self.present(simd, lanes));
             while let column = left.trailing_zeros() as usize
                 && column < N
             {
-                if let Self::Stored(states) = self {
-                    states[column].fetch_ahead(simd);
-                }
-                let state = self.state(simd, column);
+                let state = match self {
+                    Self::Leaf(masks) => indicator(simd, masks[column] & lanes),
+                    Self::Stored(states) => {
+                        states[column].fetch_ahead(simd);
+                        states[column].load(simd)
+                    }
+                };
                 for (row, sum) in sums.iter_mut().enumerate() {
                     *sum = entry(group * ROWS + row, column).mul_add(state, *sum);
                 }
@@ -115,15 +181,16 @@ impl<const N: usize> Operand<'_, N> {
         result
     }
 
-    /// A bit for each state that can be more than zero in some lane.
+    /// A bit for each state that can be more than zero in one of these lanes.
     #[inline(always)]
-    fn present<S: Simd>(self, simd: S) -> u32 {
+    fn present<S: Simd>(self, simd: S, lanes: u8) -> u32 {
         let halves = match self {
             Self::Leaf(masks) => masks.first_chunk().zip(masks.last_chunk()),
             Self::Stored(_) => None,
         };
         let Some((first, last)) = halves else { return (1 << N) - 1 };
-        let (first, last) = (u8x16::load_array_ref(simd, first), u8x16::load_array_ref(simd, last));
+        let (first, last) =
+            (u8x16::load_array_ref(simd, first) & lanes, u8x16::load_array_ref(simd, last) & lanes);
         (first.simd_gt(0).to_bitmask() | last.simd_gt(0).to_bitmask() << N.saturating_sub(16))
             as u32
     }

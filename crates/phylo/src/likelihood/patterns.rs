@@ -7,6 +7,9 @@ use seqalign_core::{Alphabet, Row};
 
 use super::lanes::{LANES, Lanes};
 
+/// The code of a gap, and of a letter that allows every state.
+const UNKNOWN: u8 = 127;
+
 #[derive(Debug, Clone)]
 pub(crate) struct Patterns {
     pub(crate) alphabet: Alphabet,
@@ -25,7 +28,7 @@ impl Patterns {
         let (states, columns) = (alphabet.states(), rows[0].cells().len());
         let says_nothing = |code: u8| sets[usize::from(code)].count_ones() as usize >= states;
         let codes: [u8; 128] =
-            std::array::from_fn(|code| if says_nothing(code as u8) { 127 } else { code as u8 });
+            std::array::from_fn(|code| if says_nothing(code as u8) { UNKNOWN } else { code as u8 });
 
         let mut transposed = vec![0; columns * rows.len()];
         for (index, row) in rows.iter().enumerate() {
@@ -34,15 +37,12 @@ impl Patterns {
             }
         }
         let (mut distinct, mut of_column) = number_distinct(transposed.chunks_exact(rows.len()));
-        // Like columns side by side leave a leaf few amino acids in each vector.
-        if states > 4 {
-            let mut order: Vec<_> = (0..distinct.len()).collect();
-            order.sort_by_cached_key(|&pattern| consensus(distinct[pattern]));
-            let mut places = vec![0; order.len()];
-            (0..).zip(&order).for_each(|(place, &pattern)| places[pattern] = place);
-            of_column.iter_mut().for_each(|pattern| *pattern = places[*pattern as usize]);
-            distinct = order.iter().map(|&pattern| distinct[pattern]).collect();
-        }
+        let mut order: Vec<_> = (0..distinct.len()).collect();
+        order.sort_by_cached_key(|&pattern| kinship(distinct[pattern], states));
+        let mut places = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(place, &pattern)| places[pattern] = place);
+        of_column.iter_mut().for_each(|pattern| *pattern = places[*pattern as usize]);
+        distinct = order.iter().map(|&pattern| distinct[pattern]).collect();
         let counts = tally(&of_column, distinct.len());
         let set = |row: usize, pattern: usize| sets[usize::from(distinct[pattern][row])];
         Self { of_column, ..Self::of_sets(alphabet.clone(), rows.len(), &counts, set) }
@@ -90,6 +90,18 @@ impl Patterns {
         &self.allowed.as_chunks().0[row * self.vectors()..][..self.vectors()]
     }
 
+    /// For each vector, how many rows have a letter in it.
+    pub(crate) fn lettered_rows<const N: usize>(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.vectors()];
+        for row in self.allowed.as_chunks::<N>().0.chunks_exact(self.vectors()) {
+            counts
+                .iter_mut()
+                .zip(row)
+                .for_each(|(count, masks)| *count += u32::from(!is_blank(masks)));
+        }
+        counts
+    }
+
     /// A value for each column, from one for each pattern.
     pub(crate) fn by_column(&self, values: &[Lanes]) -> Vec<f64> {
         self.of_column
@@ -100,13 +112,10 @@ impl Patterns {
 
     /// The sum over the columns.
     pub(crate) fn total(&self, values: &[Lanes]) -> f64 {
-        let terms = values
+        self.weights
             .iter()
-            .zip(&self.weights)
-            .flat_map(|(values, weights)| values.0.into_iter().zip(weights.0));
-        terms
-            .filter(|&(_, weight)| weight > 0.0)
-            .fold(0.0, |sum, (value, weight)| sum + value * weight)
+            .zip(values)
+            .fold(0.0, |sum, (weights, values)| sum + weights.weigh(values))
     }
 }
 
@@ -132,9 +141,25 @@ pub(crate) fn tally(places: &[u32], distinct: usize) -> Vec<f64> {
     counts
 }
 
-/// A column's commonest letter, and how often it stands there.
-fn consensus(column: &[u8]) -> (usize, u32) {
-    let mut counts = [0; 128];
+/// Whether a row allows every state in every lane of a vector.
+#[inline(always)]
+pub(crate) fn is_blank<const N: usize>(masks: &[u8; N]) -> bool {
+    *masks == [u8::MAX; N]
+}
+
+/// The key by which like columns come side by side.
+///
+/// Sparse columns go by their number of letters, and else stay in order, so that many rows are blank in a
+/// whole vector. Full ones go by their commonest letter, which leaves a leaf few amino acids in each.
+fn kinship(column: &[u8], states: usize) -> (u32, usize, usize) {
+    let letters = column.iter().filter(|&&code| code != UNKNOWN).count();
+    let sparseness = (column.len() / letters.max(1)).ilog2();
+    if sparseness > 0 || states == 4 {
+        return (sparseness, 0, 0);
+    }
+    let mut counts = [0; UNKNOWN as usize + 1];
     column.iter().for_each(|&code| counts[usize::from(code)] += 1);
-    (0..127).zip(counts).max_by_key(|&(_, count)| count).expect("there are codes")
+    let known = (0..UNKNOWN.into()).zip(counts);
+    let (commonest, count) = known.max_by_key(|&(_, count)| count).expect("there are codes");
+    (0, commonest, count)
 }

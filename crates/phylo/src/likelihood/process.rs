@@ -1,37 +1,12 @@
 //! A model in arrays of fixed size.
 
-use fearless_simd::{Level, dispatch};
-use mutation_models::nalgebra::DMatrix;
+use fearless_simd::{Level, Simd, dispatch};
 use mutation_models::{Model, RateClass};
 
-/// Rows are "from".
-pub(crate) type Square<const N: usize> = [[f64; N]; N];
+use super::square::{Square, square, write_product};
 
 /// Far past saturation. Longer branches count as this long.
 const LONGEST: f64 = 1e9;
-
-pub(crate) fn square<const N: usize>(matrix: &DMatrix<f64>) -> Square<N> {
-    std::array::from_fn(|row| std::array::from_fn(|column| matrix[(row, column)]))
-}
-
-pub(crate) fn transposed<const N: usize>(matrix: &Square<N>) -> Square<N> {
-    std::array::from_fn(|row| std::array::from_fn(|column| matrix[column][row]))
-}
-
-#[inline(always)]
-pub(crate) fn multiply<const N: usize>(left: &Square<N>, right: &Square<N>) -> Square<N> {
-    let mut result = [[0.0; N]; N];
-    for (row, weights) in result.iter_mut().zip(left) {
-        let mut sums = [0.0; N];
-        for (weight, entries) in weights.iter().zip(right) {
-            for (sum, entry) in sums.iter_mut().zip(entries) {
-                *sum += weight * entry;
-            }
-        }
-        *row = sums;
-    }
-    result
-}
 
 /// The rate matrix as `vectors * diag(values) * inverse`.
 pub(crate) struct Eigen<const N: usize> {
@@ -72,23 +47,19 @@ impl<const N: usize> Process<N> {
 
     /// The chances of change along a branch, for each class. The length must not be negative.
     pub(crate) fn write_tables(&self, length: f64, tables: &mut [Square<N>]) {
-        dispatch!(self.level, _ => {
+        dispatch!(self.level, simd => {
             for (table, class) in tables.iter_mut().zip(&self.classes) {
-                *table = self.table(length.min(LONGEST) * class.rate);
+                self.write_table(simd, length.min(LONGEST) * class.rate, table);
             }
         });
     }
 
     #[inline(always)]
-    fn table(&self, distance: f64) -> Square<N> {
+    fn write_table<S: Simd>(&self, simd: S, distance: f64, table: &mut Square<N>) {
         let Some(Eigen { values, vectors, inverse }) = &self.eigen else {
-            return square(
-                self.model
-                    .rate_matrix()
-                    .at(distance)
-                    .expect("the distance is moderate")
-                    .probabilities(),
-            );
+            let chances = self.model.rate_matrix().at(distance).expect("the distance is moderate");
+            *table = square(chances.probabilities());
+            return;
         };
         // Leaving out the identity keeps the precision at short distances.
         let mut scaled = *inverse;
@@ -96,10 +67,9 @@ impl<const N: usize> Process<N> {
             let change = (value * distance).exp_m1();
             row.iter_mut().for_each(|entry| *entry *= change);
         }
-        let mut table = multiply(vectors, &scaled);
+        write_product(simd, vectors, &scaled, table);
         (0..N).for_each(|state| table[state][state] += 1.0);
         table.as_flattened_mut().iter_mut().for_each(|chance| *chance = chance.max(0.0));
-        table
     }
 }
 

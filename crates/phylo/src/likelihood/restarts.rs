@@ -4,12 +4,14 @@
 //! classes, with every column in the class next to its own, and no small step gains.
 
 use mutation_models::Parameter;
+use seqalign_core::watch::Watch;
 
-use super::climb::{Climb, Estimate, Watch};
+use super::climb::{Climb, Estimate};
 use super::error::Result;
 use super::fit::TOLERANCE;
 use super::process::Process;
 use super::tables::Walker;
+use super::up_down::Blanks;
 
 /// A start with a greater mean length is first tried shorter.
 const DOUBTFUL_LENGTH: f64 = 0.06;
@@ -31,7 +33,8 @@ impl Climb<'_> {
         watch: Watch,
     ) -> Result<Estimate> {
         let classes = Process::<N>::new(&start.model, self.level).classes.len();
-        let walker = &mut Walker::<N>::new(self.shape, self.patterns, classes, self.level)?;
+        let walker =
+            &mut Walker::<N>::new(self.shape, self.patterns, classes, Blanks::Skipped, self.level)?;
         let is_long =
             start.lengths.iter().sum::<f64>() > DOUBTFUL_LENGTH * start.lengths.len() as f64;
         if is_long && self.moves_lengths && start.basis.is_none() {

@@ -3,13 +3,14 @@
 use fearless_simd::prelude::*;
 
 use super::lanes::{Lanes, sums, zeros};
-use super::operand::{Operand, Operands};
-use super::process::Square;
+use super::operand::{Operands, gaps, indicator};
+use super::square::Square;
 use super::tables::{Tables, Walker};
-use super::up_down::Observer;
+use super::up_down::{Blanks, Observer, Slots};
 
 pub(crate) struct Slopes<const N: usize> {
     root: usize,
+    blanks: Blanks,
     /// For each class, the expected number of columns with each state at the root.
     pub(crate) root_counts: Vec<[f64; N]>,
     /// For each branch and class. Times the table, entry by entry, they are expected counts too.
@@ -19,11 +20,11 @@ pub(crate) struct Slopes<const N: usize> {
 impl<const N: usize> Walker<'_, N> {
     /// The log-likelihood of each pattern, and the slopes of their sum.
     pub(crate) fn slopes(&mut self, tables: &Tables<N>) -> (Vec<Lanes>, Slopes<N>) {
-        let (root, mut total) = (self.shape.root(), None::<Slopes<N>>);
+        let (root, blanks, mut total) = (self.shape.root(), self.blanks, None::<Slopes<N>>);
         let zero = |_| {
             let (root_counts, branches) =
                 (vec![[0.0; N]; tables.roots.len()], vec![[[0.0; N]; N]; tables.branches.len()]);
-            Some(Slopes { root, root_counts, branches })
+            Some(Slopes { root, blanks, root_counts, branches })
         };
         let collect = |share: Slopes<N>| match &mut total {
             None => total = Some(share),
@@ -69,13 +70,13 @@ impl<const N: usize> Observer<N> for Slopes<N> {
         simd: S,
         node: usize,
         class: usize,
-        above: &[[Lanes; N]],
+        above: (&[[Lanes; N]], Slots),
         below: Operands<N>,
     ) {
         let mut product = [[0.0; N]; N];
         match below {
             Operands::Leaf(masks) if N > 4 => {
-                sparse_outer_product(simd, above, masks, &mut product)
+                sparse_outer_product(simd, above, (masks, self.blanks), &mut product)
             }
             _ => outer_product(simd, above, below, &mut product),
         }
@@ -88,15 +89,15 @@ impl<const N: usize> Observer<N> for Slopes<N> {
 #[inline(always)]
 fn outer_product<S: Simd, const N: usize>(
     simd: S,
-    above: &[[Lanes; N]],
+    (above, slots): (&[[Lanes; N]], Slots),
     below: Operands<N>,
     product: &mut Square<N>,
 ) {
     for top in (0..N).step_by(4) {
         for left in (0..N).step_by(4) {
             let mut tile = [zeros::<S, 8>(simd); 2];
-            for (slot, above) in above.iter().enumerate() {
-                let below = below.at(slot);
+            for slot in slots {
+                let (above, below) = (&above[slot], below.at(slot));
                 for (entry, sum) in tile.as_flattened_mut().iter_mut().enumerate() {
                     *sum = above[top + entry / 4]
                         .load(simd)
@@ -112,32 +113,33 @@ fn outer_product<S: Simd, const N: usize>(
     }
 }
 
-/// The same for a leaf: state by state, over only the vectors (at most 32) that have it.
+/// The same for a leaf: state by state, over only the vectors that have it.
 #[inline(always)]
 fn sparse_outer_product<S: Simd, const N: usize>(
     simd: S,
-    above: &[[Lanes; N]],
-    masks: &[[u8; N]],
+    (above, slots): (&[[Lanes; N]], Slots),
+    (masks, blanks): (&[[u8; N]], Blanks),
     product: &mut Square<N>,
 ) {
-    let mut having = [0_u32; N];
-    for (slot, masks) in masks.iter().enumerate() {
-        for (having, &mask) in having.iter_mut().zip(masks) {
-            *having |= u32::from(mask != 0) << slot;
+    let (mut having, mut lanes) = ([0_u32; N], [u8::MAX; u32::BITS as usize]);
+    for slot in slots {
+        if blanks == Blanks::Skipped {
+            lanes[slot] = !gaps(&masks[slot]);
+        }
+        for (having, &mask) in having.iter_mut().zip(&masks[slot]) {
+            *having |= u32::from(mask & lanes[slot] != 0) << slot;
         }
     }
-    for (state, mut left) in having.into_iter().enumerate() {
-        if left == 0 {
+    for (state, having) in having.into_iter().enumerate() {
+        if having == 0 {
             continue;
         }
         let mut column = [zeros::<S, 8>(simd); 3];
-        while left != 0 {
-            let slot = left.trailing_zeros() as usize;
-            let allowed = Operand::Leaf(&masks[slot]).state(simd, state);
+        for slot in Slots(having) {
+            let allowed = indicator(simd, masks[slot][state] & lanes[slot]);
             for (sum, above) in column.as_flattened_mut().iter_mut().zip(&above[slot]) {
                 *sum = above.load(simd).mul_add(allowed, *sum);
             }
-            left &= left - 1;
         }
         for (rows, &vectors) in product.chunks_mut(8).zip(&column) {
             for (row, &sum) in rows.iter_mut().zip(sums(vectors).as_slice()) {

@@ -10,6 +10,7 @@ use super::climb::{Climb, Estimate};
 use super::error::Result;
 use super::process::Process;
 use super::tables::{Tables, Walker};
+use super::up_down::Blanks;
 
 /// The passes are at so many log rates, from the lowest and a step apart.
 const KNOTS: usize = 24;
@@ -46,7 +47,8 @@ impl Climb<'_> {
         at: &Estimate,
         choices: &[(&Model, f64)],
     ) -> Result<Vec<f64>> {
-        let mut walker = Walker::<N>::new(self.shape, self.patterns, 1, self.level)?;
+        let mut walker =
+            Walker::<N>::new(self.shape, self.patterns, 1, Blanks::Skipped, self.level)?;
         let mut process = Process::<N>::new(&at.model, self.level);
         let pass = |rate: f64| {
             process.classes = vec![RateClass { rate, weight: 1.0 }];

@@ -7,12 +7,13 @@ use fearless_simd::{Level, dispatch, f64x8};
 use rayon::prelude::*;
 
 use super::error::{Result, check_memory};
-use super::lanes::{Lanes, States, zeros};
+use super::lanes::{Lanes, States, splats};
 use super::operand::Operands;
 use super::patterns::Patterns;
-use super::process::{Process, Square};
+use super::process::Process;
 use super::shape::Shape;
-use super::up_down::{Field, Observer, Pass, Potentials};
+use super::square::Square;
+use super::up_down::{Blanks, Field, Observer, Pass, Potentials, Slots};
 
 /// Each share of the patterns has sums of its own. They are cut alike for any number of threads.
 const MOST_SHARES: usize = 64;
@@ -42,11 +43,7 @@ impl<const N: usize> Tables<N> {
 impl<const N: usize> Potentials<N> for Tables<N> {
     #[inline(always)]
     fn root<S: Simd>(&self, simd: S, class: usize, _: usize) -> States<S, N> {
-        let mut states = zeros(simd);
-        for (state, &share) in states.iter_mut().zip(&self.roots[class]) {
-            *state = f64x8::splat(simd, share);
-        }
-        states
+        splats(simd, &self.roots[class])
     }
 
     #[inline(always)]
@@ -67,6 +64,7 @@ impl<const N: usize> Potentials<N> for Tables<N> {
 pub(crate) struct Walker<'a, const N: usize> {
     pub(crate) shape: &'a Shape,
     pub(crate) patterns: &'a Patterns,
+    pub(super) blanks: Blanks,
     level: Level,
     /// One for each thread.
     passes: Vec<Pass<N>>,
@@ -80,6 +78,7 @@ impl<'a, const N: usize> Walker<'a, N> {
         shape: &'a Shape,
         patterns: &'a Patterns,
         classes: usize,
+        blanks: Blanks,
         level: Level,
     ) -> Result<Self> {
         // Tables that outgrow the cache must serve many vectors to be worth fetching.
@@ -96,7 +95,7 @@ impl<'a, const N: usize> Walker<'a, N> {
             .take_while(|&threads| memory(threads).is_ok())
             .map(|_| Pass::new(shape, classes, block))
             .collect();
-        Ok(Self { shape, patterns, level, passes, share, block })
+        Ok(Self { shape, patterns, blanks, level, passes, share, block })
     }
 
     /// The log-likelihood of each pattern.
@@ -112,7 +111,7 @@ impl<'a, const N: usize> Walker<'a, N> {
         mut collect: impl FnMut(O),
     ) -> Vec<Lanes> {
         let (field, level, share, block) = (
-            &Field { shape: self.shape, patterns: self.patterns, potentials },
+            &Field { shape: self.shape, patterns: self.patterns, potentials, blanks: self.blanks },
             self.level,
             self.share,
             self.block,
@@ -157,5 +156,13 @@ enum Blind {}
 impl<const N: usize> Observer<N> for Blind {
     fn node<S: Simd>(&mut self, _: S, _: usize, _: usize, _: usize, _: &[[Lanes; N]]) {}
 
-    fn branch<S: Simd>(&mut self, _: S, _: usize, _: usize, _: &[[Lanes; N]], _: Operands<N>) {}
+    fn branch<S: Simd>(
+        &mut self,
+        _: S,
+        _: usize,
+        _: usize,
+        _: (&[[Lanes; N]], Slots),
+        _: Operands<N>,
+    ) {
+    }
 }

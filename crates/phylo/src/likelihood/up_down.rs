@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 
 use super::lanes::{Lanes, States, align, aligned_sum, dot, ln, normalise, product, store, zeros};
 use super::operand::{Operand, Operands};
-use super::patterns::Patterns;
+use super::patterns::{Patterns, is_blank};
 use super::shape::{Joint, Shape};
 
 /// The weights of a tree's states, which need not sum to 1 and may differ between patterns.
@@ -30,6 +30,37 @@ pub(crate) trait Potentials<const N: usize>: Sync {
     ) -> impl Fn(usize, usize) -> f64x8<S>;
 }
 
+/// Some of the vectors of a block, as a bit for the place of each.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Slots(pub(crate) u32);
+
+impl Slots {
+    #[inline(always)]
+    fn has(self, slot: usize) -> bool {
+        self.0 >> slot & 1 == 1
+    }
+}
+
+impl Iterator for Slots {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let slot = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        slot
+    }
+}
+
+/// What a pass does with a subtree that has no letter in a vector, and with a gap.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Blanks {
+    /// Its posteriors are wanted, or its potentials do not sum to 1.
+    Visited,
+    /// It bears neither on the likelihood, nor on any slope along which the tables' rows still sum to 1.
+    Skipped,
+}
+
 /// Hears of a block's vectors on the way down. All is weighted by the number of columns of a pattern.
 pub(crate) trait Observer<const N: usize> {
     /// The posterior of a class and of each state of an inner node, or of the root.
@@ -43,12 +74,13 @@ pub(crate) trait Observer<const N: usize> {
     );
 
     /// The posterior of a parent's state i and a child's j is `above[i] * potential(i, j) * below[j]`.
+    /// Both hold only in the slots that the pass visits.
     fn branch<S: Simd>(
         &mut self,
         simd: S,
         node: usize,
         class: usize,
-        above: &[[Lanes; N]],
+        above: (&[[Lanes; N]], Slots),
         below: Operands<N>,
     );
 }
@@ -58,6 +90,7 @@ pub(crate) struct Field<'a, P> {
     pub(crate) shape: &'a Shape,
     pub(crate) patterns: &'a Patterns,
     pub(crate) potentials: &'a P,
+    pub(crate) blanks: Blanks,
 }
 
 /// The memory of one thread's passes. Messages are computed twice, which is faster than keeping them.
@@ -67,13 +100,33 @@ pub(crate) struct Pass<const N: usize> {
     /// For each inner node (the root last), class and vector: what lies below the node, and on the way
     /// down its posterior.
     beliefs: Vec<[Lanes; N]>,
+    /// For each node, the vectors of the block in which it is visited.
+    visited: Vec<Slots>,
 }
 
 impl<const N: usize> Pass<N> {
-    /// For up to `block` vectors at a time.
+    /// For up to `block` vectors at a time, which are fewer than 32.
     pub(crate) fn new(shape: &Shape, classes: usize, block: usize) -> Self {
         let beliefs = vec![[Lanes::default(); N]; shape.inner_nodes.max(1) * classes * block];
-        Self { classes, block, beliefs }
+        Self { classes, block, beliefs, visited: vec![Slots::default(); shape.nodes.len()] }
+    }
+
+    #[inline(always)]
+    fn choose_visits<P>(&mut self, field: &Field<P>, vectors: Range<usize>) {
+        self.visited.fill(Slots((1 << vectors.len()) - 1));
+        if field.blanks == Blanks::Visited {
+            return;
+        }
+        for (node, joint) in field.shape.nodes[..field.shape.root()].iter().enumerate() {
+            self.visited[node].0 = match joint {
+                Joint::Leaf { row } => field.patterns.row::<N>(*row)[vectors.clone()]
+                    .iter()
+                    .rfold(0, |slots, masks| slots << 1 | u32::from(!is_blank(masks))),
+                Joint::Inner { children, .. } => {
+                    children.iter().fold(0, |slots, &child| slots | self.visited[child].0)
+                }
+            };
+        }
     }
 
     /// Where the beliefs of an inner node and class start.
@@ -110,12 +163,13 @@ impl<const N: usize> Pass<N> {
     ) {
         let zero = f64x8::splat(simd, 0.0);
         let mut exponents = vec![vec![zero; vectors.len()]; self.classes];
-        for joint in &field.shape.nodes {
+        self.choose_visits(field, vectors.clone());
+        for (node, joint) in field.shape.nodes.iter().enumerate() {
             let Joint::Inner { number, children } = joint else { continue };
             for (class, exponents) in exponents.iter_mut().enumerate() {
                 let start = self.start(*number, class);
-                for (slot, vector) in vectors.clone().enumerate() {
-                    let place = (slot, vector);
+                for slot in self.visited[node] {
+                    let place = (slot, vectors.start + slot);
                     if let &[one, other] = &children[..] {
                         let mut states = product(
                             self.message(simd, field, one, class, place),
@@ -164,8 +218,12 @@ impl<const N: usize> Pass<N> {
         class: usize,
         place: (usize, usize),
     ) -> States<S, N> {
-        self.below(field, node, class, place)
-            .through(simd, field.potentials.branch(simd, node, class, place.1))
+        if !self.visited[node].has(place.0) {
+            return [f64x8::splat(simd, 1.0); N];
+        }
+        let potential = field.potentials.branch(simd, node, class, place.1);
+        let row_sums = (field.blanks == Blanks::Skipped).then_some(&[1.0; N]);
+        self.below(field, node, class, place).through_summing(simd, potential, row_sums)
     }
 
     /// The product of many children's messages, and its exponent. Each state is scaled on its own, since
@@ -216,9 +274,13 @@ impl<const N: usize> Pass<N> {
                 let start = self.start(number, class);
                 observer.node(simd, node, class, vectors.start, &self.beliefs[start..][..count]);
                 for &child in children {
-                    for (slot, vector) in vectors.clone().enumerate() {
+                    if self.visited[child].0 == 0 {
+                        continue;
+                    }
+                    for slot in self.visited[child] {
                         // Dividing the child's message out of the posterior leaves all that is above it.
-                        let message = self.message(simd, field, child, class, (slot, vector));
+                        let message =
+                            self.message(simd, field, child, class, (slot, vectors.start + slot));
                         let posterior = &self.beliefs[start + slot];
                         for state in 0..N {
                             above[slot][state] = (posterior[state].load(simd)
@@ -243,23 +305,24 @@ impl<const N: usize> Pass<N> {
         above: &[[Lanes; N]],
         observer: &mut impl Observer<N>,
     ) {
+        let slots = self.visited[node];
         let start = match field.shape.nodes[node] {
             Joint::Leaf { row } => {
                 let masks = Operands::Leaf(&field.patterns.row(row)[vectors]);
-                return observer.branch(simd, node, class, above, masks);
+                return observer.branch(simd, node, class, (above, slots), masks);
             }
             Joint::Inner { number, .. } => self.start(number, class),
         };
         let beliefs = &mut self.beliefs[start..][..above.len()];
-        observer.branch(simd, node, class, above, Operands::Stored(beliefs));
-        for ((belief, above), vector) in beliefs.iter_mut().zip(above).zip(vectors) {
-            let potential = field.potentials.branch(simd, node, class, vector);
-            let arriving = Operand::Stored(above).through(
+        observer.branch(simd, node, class, (above, slots), Operands::Stored(beliefs));
+        for slot in slots {
+            let potential = field.potentials.branch(simd, node, class, vectors.start + slot);
+            let arriving = Operand::Stored(&above[slot]).through(
                 simd,
                 #[inline(always)]
                 |to, from| potential(from, to),
             );
-            for (belief, &arriving) in belief.iter_mut().zip(&arriving) {
+            for (belief, &arriving) in beliefs[slot].iter_mut().zip(&arriving) {
                 *belief = (belief.load(simd) * arriving).into();
             }
         }

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use super::climber::Climber;
-use super::nni::PAIRINGS;
+use super::nni::Quartet;
 use super::topology::Port;
 use crate::likelihood::lanes::LANES;
 use crate::likelihood::patterns::Patterns;
@@ -33,12 +33,11 @@ impl Rivals {
 impl<const N: usize> Climber<'_, N> {
     pub(super) fn rivals(&mut self, port: Port) -> Rivals {
         self.move_to(port.node);
-        let fitted = |pairing| {
-            let mut quartet = self.quartet(port, pairing);
+        let fitted = |mut quartet: Quartet<N>| {
             quartet.settle(0.1);
             (quartet.ln_likelihood, quartet.curve.by_pattern(quartet.middle))
         };
-        let fits: Vec<_> = PAIRINGS.into_par_iter().map(fitted).collect();
+        let fits: Vec<_> = self.quartets(port).into_par_iter().map(fitted).collect();
         let difference = |rival: usize, pattern: usize| {
             (fits[rival].1[pattern / LANES].0[pattern % LANES]
                 - fits[0].1[pattern / LANES].0[pattern % LANES]) as f32

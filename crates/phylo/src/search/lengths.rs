@@ -1,11 +1,14 @@
 //! The best lengths of a few branches, with the rest of the tree held still.
 
+use std::sync::Arc;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 
-use super::partials::{Arm, Kernels, Partial, Side, through};
+use super::kernels::{Kernels, fill, sum};
+use super::partials::{Closed, Message, Side, Units, open_vectors};
 use crate::likelihood::climb::LONGEST_BRANCH;
-use crate::likelihood::lanes::{Lanes, align, dot, ln, product, store, zeros};
+use crate::likelihood::lanes::{Lanes, align, dot, ln, product, splats, store, zeros};
 
 /// While the search runs. Such a branch can still carry a change, at a high cost.
 pub(super) const SHORTEST_BRANCH: f64 = 1e-7;
@@ -19,29 +22,38 @@ const TOLERANCE: f64 = 0.01;
 /// holds the likelihood at length zero. That form loses no digits on a short branch.
 pub(super) struct Curve<'k, const N: usize> {
     kernels: &'k Kernels<'k, N>,
-    terms: Partial<'k, N>,
+    /// The vectors that bear on the length. Each has a term for each class, and an exponent.
+    open: Vec<usize>,
+    terms: Units<'k, N>,
     exponents: Vec<Lanes>,
+    closed: Vec<Closed>,
 }
 
 impl<'k, const N: usize> Curve<'k, N> {
-    pub(super) fn new(kernels: &'k Kernels<'k, N>, one: Side<N>, other: Side<N>) -> Self {
+    pub(super) fn new(kernels: &'k Kernels<'k, N>, one: &Side<N>, other: &Side<N>) -> Self {
         let (process, classes) = (&kernels.process, kernels.classes());
         let inverse = &process.eigen.as_ref().expect("a search is reversible").inverse;
+        let row_sums = inverse.map(|row| row.iter().sum());
+        let ((leaves, mut closed), (_, more)) = (kernels.coverage(one), kernels.coverage(other));
+        closed.extend(more);
+        // What is open on one side has letters on the other.
+        let open = open_vectors(&leaves);
         let (mut terms, mut exponents) =
-            (kernels.partial(), vec![Lanes::default(); kernels.patterns.vectors()]);
-        let mut vectors: Vec<_> =
-            terms.units.chunks_exact_mut(classes).zip(&mut exponents).collect();
-        kernels.fill(&mut vectors, |numbers, vectors| {
+            (kernels.pool.take(open.len() * classes), vec![Lanes::default(); open.len()]);
+        let mut results: Vec<_> = terms.all.chunks_exact_mut(classes).zip(&mut exponents).collect();
+        fill(&open, (&mut results, 1), |vectors, results| {
             dispatch!(process.level, simd => {
-                let mut frequencies = zeros::<_, N>(simd);
-                frequencies.iter_mut().zip(&process.frequencies).for_each(|(lanes, &share)| *lanes += share);
+                let frequencies = splats(simd, &process.frequencies);
                 let mut sizes = vec![(frequencies[0], frequencies[0]); classes];
-                for (vector, (units, common)) in numbers.zip(vectors) {
+                let [mut left_scratch, mut right_scratch] = [[Lanes::default(); N]; 2];
+                for (&vector, (units, common)) in vectors.iter().zip(results) {
+                    let (one, other) = (one.at(vector), other.at(vector));
                     for (class, (unit, size)) in units.iter_mut().zip(&mut sizes).enumerate() {
-                        let (left, left_exponent) = one.unit(simd, vector, vector * classes + class);
-                        let (right, right_exponent) = other.unit(simd, vector, vector * classes + class);
+                        let (left, left_exponent) = one.unit(simd, class, &mut left_scratch);
+                        let (right, right_exponent) = other.unit(simd, class, &mut right_scratch);
                         let unchanged = dot(product(left.load(simd), right.load(simd)), frequencies);
-                        store(product(through(simd, inverse, left), through(simd, inverse, right)), &mut unit.states);
+                        let left = left.through_table(simd, inverse, &row_sums);
+                        store(product(left, right.through_table(simd, inverse, &row_sums)), &mut unit.states);
                         unit.exponent = unchanged.into();
                         *size = (unchanged + process.classes[class].rate, left_exponent + right_exponent);
                     }
@@ -56,7 +68,7 @@ impl<'k, const N: usize> Curve<'k, N> {
                 }
             });
         });
-        Self { kernels, terms, exponents }
+        Self { kernels, open, terms, exponents, closed }
     }
 
     /// For each class and eigenvalue, what its term is multiplied by in the likelihood and its two derivatives.
@@ -74,16 +86,16 @@ impl<'k, const N: usize> Curve<'k, N> {
             .collect()
     }
 
-    /// The likelihood of a vector in units of its exponent, and as many derivatives as fill `K`.
+    /// The likelihood of an open vector in units of its exponent, and as many derivatives as fill `K`.
     #[inline(always)]
     fn at<S: Simd, const K: usize>(
         &self,
         simd: S,
         factors: &[[[f64; 3]; N]],
-        vector: usize,
+        slot: usize,
     ) -> [f64x8<S>; K] {
         let mut sums = zeros::<S, K>(simd);
-        for (unit, factors) in self.terms.units[vector * factors.len()..].iter().zip(factors) {
+        for (unit, factors) in self.terms.all[slot * factors.len()..].iter().zip(factors) {
             let mut own = zeros::<S, K>(simd);
             own[0] = unit.exponent.load(simd);
             for (term, factors) in unit.states.iter().zip(factors) {
@@ -102,25 +114,33 @@ impl<'k, const N: usize> Curve<'k, N> {
     /// The log-likelihood of each pattern.
     pub(super) fn by_pattern(&self, length: f64) -> Vec<Lanes> {
         let (factors, mut values) = (self.factors(length), self.exponents.clone());
-        self.kernels.fill(&mut values, |vectors, values| {
+        let slots: Vec<_> = (0..self.open.len()).collect();
+        fill(&slots, (&mut values, 1), |slots, values| {
             dispatch!(self.kernels.process.level, simd => {
-                for (vector, value) in vectors.zip(values) {
-                    *value = ln(self.at::<_, 1>(simd, &factors, vector)[0], value.load(simd)).into();
+                for (&slot, value) in slots.iter().zip(values) {
+                    *value = ln(self.at::<_, 1>(simd, &factors, slot)[0], value.load(simd)).into();
                 }
             });
         });
-        values
+        let mut all = vec![Lanes::default(); self.kernels.patterns.vectors()];
+        for (vector, values) in
+            self.open.iter().copied().zip(values).chain(self.closed.iter().copied())
+        {
+            all[vector] = values;
+        }
+        all
     }
 
     /// The first two derivatives of the log-likelihood.
     fn derivatives(&self, length: f64) -> [f64; 2] {
         let factors = self.factors(length);
-        self.kernels.sum(|vectors| {
+        sum(self.open.len(), |slots| {
             dispatch!(self.kernels.process.level, simd => {
                 let [mut slope, mut curvature] = zeros(simd);
-                for vector in vectors {
-                    let [likelihood, first, second] = self.at(simd, &factors, vector);
-                    let (weight, share) = (self.kernels.patterns.weights[vector].load(simd), f64x8::splat(simd, 1.0) / likelihood);
+                for slot in slots {
+                    let [likelihood, first, second] = self.at(simd, &factors, slot);
+                    let weight = self.kernels.patterns.weights[self.open[slot]].load(simd);
+                    let share = f64x8::splat(simd, 1.0) / likelihood;
                     let first = first * share;
                     slope = weight.mul_add(first, slope);
                     curvature = weight.mul_add(second * share - first * first, curvature);
@@ -155,17 +175,40 @@ impl<'k, const N: usize> Curve<'k, N> {
     }
 }
 
+/// A subtree at the far end of a branch.
+#[derive(Clone)]
+pub(super) struct Arm<'k, const N: usize> {
+    pub(super) side: Side<'k, N>,
+    pub(super) length: f64,
+    /// At this length, once it is needed.
+    pub(super) message: Option<Arc<Message<'k, N>>>,
+}
+
+impl<'k, const N: usize> Arm<'k, N> {
+    pub(super) fn new(side: Side<'k, N>, length: f64) -> Self {
+        Self { side, length, message: None }
+    }
+}
+
 impl<'k, const N: usize> Kernels<'k, N> {
-    /// Gives each of three arms that meet its best length in turn. Returns the last one's curve.
-    pub(super) fn settle(&'k self, arms: &mut [Arm<N>; 3]) -> Curve<'k, N> {
-        let mut settle_arm = |index: usize| {
-            let rest = self.join(arms[(index + 1) % 3], arms[(index + 2) % 3]);
-            let curve = Curve::new(self, arms[index].0, (&rest).into());
-            arms[index].1 = curve.best_length(arms[index].1);
-            curve
-        };
-        settle_arm(0);
-        settle_arm(1);
-        settle_arm(2)
+    /// The subtree whose root has these two arms.
+    pub(super) fn join(&'k self, arms: [&mut Arm<'k, N>; 2]) -> Side<'k, N> {
+        Side::Pair(arms.map(|Arm { side, length, message }| {
+            message.get_or_insert_with(|| self.carry(side, &self.tables(*length))).clone()
+        }))
+    }
+
+    /// Gives an arm its best length where it meets two others, and returns its curve.
+    pub(super) fn settle(
+        &'k self,
+        arm: &mut Arm<'k, N>,
+        others: [&mut Arm<'k, N>; 2],
+    ) -> Curve<'k, N> {
+        let curve = Curve::new(self, &arm.side, &self.join(others));
+        let length = curve.best_length(arm.length);
+        if length != arm.length {
+            (arm.length, arm.message) = (length, None);
+        }
+        curve
     }
 }

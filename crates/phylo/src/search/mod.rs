@@ -2,11 +2,15 @@
 
 mod alrt;
 mod climber;
+mod graft;
+mod kernels;
 mod lengths;
 mod nni;
 mod partials;
 mod run;
 mod spr;
+#[cfg(test)]
+mod tests;
 mod topology;
 mod twins;
 
@@ -15,6 +19,7 @@ use std::ops::ControlFlow;
 use fearless_simd::Level;
 use mutation_models::{AllPairs, Model, ModelSpec, OpenModel};
 use run::Run;
+use seqalign_core::watch::Watch;
 use seqalign_core::{Alphabet, DEFAULT_SEED, MultipleAlignment, SimdLevel, no_progress};
 use topology::{Port, Topology};
 use twins::Twins;
@@ -132,18 +137,22 @@ impl TreeSearch {
             ))
             .into());
         }
-        let (mut steps, expected) = (0, 8 * alignment.rows().len() as u64 + 100);
-        let mut found = self.search(alignment, &mut || {
-            steps += 1;
-            progress(steps, expected.max(steps + steps / 8))
+        let resamplings = match self.support {
+            Support::Bootstrap { replicates } => replicates,
+            _ => 0,
+        };
+        // Each replicate counts for as many steps as the first search.
+        let (mut steps, searches) = (0, 1 + u64::from(resamplings));
+        let mut found = self.search(alignment, &mut |done, total| {
+            steps = total;
+            progress(done, searches * total)
         })?;
-        if let Support::Bootstrap { replicates } = self.support {
-            let build = |replicate: &_| self.replicate_tree(&found.model, replicate);
-            found.tree = Bootstrap::new(replicates).with_seed(self.seed).support(
+        if let Support::Bootstrap { .. } = self.support {
+            found.tree = Bootstrap::new(resamplings).with_seed(self.seed).support(
                 &found.tree,
                 alignment,
-                build,
-                progress,
+                |replicate, progress| self.replicate_tree(&found.model, replicate, progress),
+                |done, _| progress((1 + done) * steps.max(1), searches * steps.max(1)),
             )?;
         }
         Ok(found)
@@ -152,7 +161,12 @@ impl TreeSearch {
     /// The tree of one resampled alignment, under a model that is held fixed.
     ///
     /// A branch that is no better than an interchange around it gets the length zero, and so supports nothing.
-    pub fn replicate_tree(&self, model: &Model, replicate: &MultipleAlignment) -> Result<Tree> {
+    pub fn replicate_tree(
+        &self,
+        model: &Model,
+        replicate: &MultipleAlignment,
+        mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Tree> {
         let fixed = Self {
             spec: model.spec().clone(),
             support: Support::None,
@@ -160,14 +174,19 @@ impl TreeSearch {
             collapses_ties: true,
             ..*self
         };
-        Ok(fixed.search(replicate, &mut || ControlFlow::Continue(()))?.tree)
+        Ok(fixed.search(replicate, &mut progress)?.tree)
     }
 
     fn search(
         &self,
         alignment: &MultipleAlignment,
-        watch: &mut dyn FnMut() -> ControlFlow<()>,
+        progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<FittedTree> {
+        let (mut steps, expected) = (0, 8 * alignment.rows().len() as u64 + 100);
+        let watch = &mut || {
+            steps += 1;
+            progress(steps, expected.max(steps + steps / 8))
+        };
         let (open, twins) = (self.spec.opened(alignment)?, Twins::of(alignment));
         let first_model = open.at(&[])?;
         if !first_model.rate_matrix().is_reversible() {
@@ -212,7 +231,7 @@ impl TreeSearch {
         alignment: &MultipleAlignment,
         twins: &Twins,
         (open, first_model): (&OpenModel, &Model),
-        watch: &mut dyn FnMut() -> ControlFlow<()>,
+        watch: Watch,
     ) -> Result<FittedTree> {
         let (patterns, names) =
             (Patterns::new(alignment.alphabet(), &twins.firsts()), twins.names());
@@ -266,7 +285,7 @@ fn bionj(
     alphabet: &Alphabet,
     twins: &Twins,
     model: &Model,
-    watch: &mut dyn FnMut() -> ControlFlow<()>,
+    watch: Watch,
 ) -> std::result::Result<InferredTree, AnalysisError> {
     let rows = twins.firsts().into_iter().map(|row| (row.name().clone(), row.as_str()));
     let distinct = MultipleAlignment::new(alphabet, rows).expect("these rows are an alignment's");

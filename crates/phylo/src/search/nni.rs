@@ -1,38 +1,41 @@
 //! Nearest-neighbour interchanges: the three ways to pair the four subtrees around a branch.
 
+use rayon::prelude::*;
+
 use super::LEAST_GAIN;
 use super::climber::Climber;
-use super::lengths::{Curve, SHORTEST_BRANCH};
-use super::partials::{Arm, Kernels};
+use super::kernels::Kernels;
+use super::lengths::{Arm, Curve};
 use super::topology::Port;
 
 /// A pairing this far behind, with only the middle branch fitted, does not catch up.
 const HOPELESS: f64 = 6.0;
 
 /// Which subtrees stand on the near side and on the far side. The first is the tree as it is.
-pub(super) const PAIRINGS: [[usize; 4]; 3] = [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 2, 1]];
+const PAIRINGS: [[usize; 4]; 3] = [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 2, 1]];
 
-pub(super) struct Quartet<'a, 'k, const N: usize> {
+pub(super) struct Quartet<'k, const N: usize> {
     kernels: &'k Kernels<'k, N>,
-    arms: [Arm<'a, N>; 4],
+    arms: [Arm<'k, N>; 4],
     pub(super) middle: f64,
     /// Of the middle branch.
     pub(super) curve: Curve<'k, N>,
     pub(super) ln_likelihood: f64,
 }
 
-impl<const N: usize> Quartet<'_, '_, N> {
+impl<const N: usize> Quartet<'_, N> {
     /// Fits all five lengths, until a round gains less than `tolerance`.
     pub(super) fn settle(&mut self, tolerance: f64) {
         for _ in 0..4 {
-            for (near, far) in [(0, 2), (2, 0)] {
-                let beyond = self.kernels.join(self.arms[far], self.arms[far + 1]);
-                let mut arms =
-                    [self.arms[near], self.arms[near + 1], ((&beyond).into(), self.middle)];
-                self.curve = self.kernels.settle(&mut arms);
-                (self.arms[near].1, self.arms[near + 1].1, self.middle) =
-                    (arms[0].1, arms[1].1, arms[2].1);
-            }
+            let (kernels, [a, b, c, d]) = (self.kernels, &mut self.arms);
+            let mut middle = Arm::new(kernels.join([c, d]), self.middle);
+            kernels.settle(a, [b, &mut middle]);
+            kernels.settle(b, [a, &mut middle]);
+            middle = Arm::new(kernels.join([a, b]), self.middle);
+            kernels.settle(c, [d, &mut middle]);
+            kernels.settle(d, [c, &mut middle]);
+            self.curve = kernels.settle(&mut middle, [c, d]);
+            self.middle = middle.length;
             let before =
                 std::mem::replace(&mut self.ln_likelihood, self.curve.ln_likelihood(self.middle));
             if self.ln_likelihood - before < tolerance {
@@ -49,29 +52,25 @@ impl<'k, const N: usize> Climber<'k, N> {
         [a, b, c, d]
     }
 
-    /// One pairing around a branch at the place of work, with its middle length fitted.
-    pub(super) fn quartet(&self, port: Port, pairing: [usize; 4]) -> Quartet<'_, 'k, N> {
-        let arms = pairing.map(|corner| self.arm(self.corners(port)[corner]));
-        let (near, far) =
-            (self.kernels.join(arms[0], arms[1]), self.kernels.join(arms[2], arms[3]));
-        let curve = Curve::new(self.kernels, (&near).into(), (&far).into());
-        let middle = curve.best_length(self.tree.length(port).max(SHORTEST_BRANCH));
-        Quartet {
-            kernels: self.kernels,
-            arms,
-            middle,
-            ln_likelihood: curve.ln_likelihood(middle),
-            curve,
-        }
+    /// The three pairings around a branch at the place of work, each with its middle length fitted.
+    pub(super) fn quartets(&self, port: Port) -> Vec<Quartet<'k, N>> {
+        let (kernels, arms) = (self.kernels, self.corners(port).map(|corner| self.arm(corner)));
+        let quartet = |pairing: [usize; 4]| {
+            let mut arms = pairing.map(|corner| arms[corner].clone());
+            let [a, b, c, d] = &mut arms;
+            let curve = Curve::new(kernels, &kernels.join([a, b]), &kernels.join([c, d]));
+            let middle = curve.best_length(self.length(port));
+            Quartet { kernels, arms, middle, ln_likelihood: curve.ln_likelihood(middle), curve }
+        };
+        PAIRINGS.into_par_iter().map(quartet).collect()
     }
 
     /// Takes the best pairing around an inner branch. Returns the gain, if it is a new one.
     pub(super) fn interchange(&mut self, port: Port) -> Option<f64> {
         self.move_to(port.node);
-        let quartet = |index: usize| self.quartet(port, PAIRINGS[index]);
-        let (mut present, (second, third)) =
-            rayon::join(|| quartet(0), || rayon::join(|| quartet(1), || quartet(2)));
-        let mut rivals = vec![(1, second), (2, third)];
+        let mut quartets = self.quartets(port).into_iter();
+        let mut present = quartets.next().expect("there are three");
+        let mut rivals: Vec<_> = (1..).zip(quartets).collect();
         rivals.retain(|(_, rival)| rival.ln_likelihood > present.ln_likelihood - HOPELESS);
         rivals.iter_mut().for_each(|(_, rival)| rival.settle(0.5));
         rivals.retain(|(_, rival)| rival.ln_likelihood > present.ln_likelihood + LEAST_GAIN);
@@ -85,7 +84,8 @@ impl<'k, const N: usize> Climber<'k, N> {
             .map(|(_, rival)| rival.ln_likelihood - present.ln_likelihood)
             .filter(|&gain| gain > LEAST_GAIN);
         let (pairing, best) = rival.filter(|_| gain.is_some()).unwrap_or((0, present));
-        let (lengths, middle) = (best.arms.map(|(_, length)| length), best.middle);
+        let (lengths, middle) = (best.arms.map(|arm| arm.length), best.middle);
+        self.ln_likelihood = best.ln_likelihood;
 
         let corners = self.corners(port);
         let subtrees = PAIRINGS[pairing].map(|corner| self.tree.across(corners[corner]));

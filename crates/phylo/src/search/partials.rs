@@ -1,21 +1,20 @@
-//! The likelihoods of subtrees for all patterns, and the kernels that join them.
+//! The likelihoods of subtrees, kept only for the vectors of patterns on which a move can bear.
+//!
+//! Large alignments are mostly gaps. A subtree with no letter in a vector says nothing there. One with
+//! all the letters *closes* it: wherever that subtree hangs, those patterns have the same likelihood.
 
-use std::ops::Range;
-use std::sync::Mutex;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 
+use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f64x8};
-use rayon::prelude::*;
 
-use crate::likelihood::lanes::{
-    Lanes, States, align, aligned_sum, dot, ln, normalise, product, store,
-};
+use crate::likelihood::lanes::{Lanes, States, normalise, product};
 use crate::likelihood::operand::Operand;
-use crate::likelihood::patterns::Patterns;
-use crate::likelihood::process::{Process, Square};
+use crate::likelihood::patterns::is_blank;
 
-/// Long alignments are cut into parts of this many vectors, for threads.
-const PART: usize = 256;
+/// Memory is handed out in so many sizes.
+const SIZES: usize = 16;
 
 /// One vector of patterns in one class of rate.
 #[derive(Clone, Copy)]
@@ -24,204 +23,175 @@ pub(super) struct Unit<const N: usize> {
     pub(super) exponent: Lanes,
 }
 
-/// A unit for each vector and class. Its memory is used again when it is dropped.
-pub(super) struct Partial<'k, const N: usize> {
-    pub(super) units: Vec<Unit<N>>,
-    spare: &'k Mutex<Vec<Vec<Unit<N>>>>,
+impl<const N: usize> Unit<N> {
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> (States<S, N>, f64x8<S>) {
+        if N > 4 {
+            self.states.iter().for_each(|state| state.fetch_ahead(simd));
+        }
+        (Operand::Stored(&self.states).load(simd), self.exponent.load(simd))
+    }
 }
 
-impl<const N: usize> Drop for Partial<'_, N> {
-    fn drop(&mut self) {
-        self.spare.lock().expect("no kernel panics").push(std::mem::take(&mut self.units));
+/// Units that are used again, since fresh memory is slow.
+pub(super) struct Pool<const N: usize> {
+    most: usize,
+    /// By their number.
+    spare: Mutex<BTreeMap<usize, Vec<Vec<Unit<N>>>>>,
+}
+
+impl<const N: usize> Pool<N> {
+    pub(super) fn new(most: usize) -> Self {
+        Self { most, spare: Mutex::default() }
     }
+
+    /// At least so many, with any contents.
+    pub(super) fn take(&self, count: usize) -> Units<'_, N> {
+        let size = count.next_multiple_of(self.most.div_ceil(SIZES)).min(self.most);
+        let used = self.spare.lock().expect("no kernel panics").get_mut(&size).and_then(Vec::pop);
+        let unit = Unit { states: [Lanes::default(); N], exponent: Lanes::default() };
+        Units { all: used.unwrap_or_else(|| vec![unit; size]), pool: self }
+    }
+}
+
+pub(super) struct Units<'k, const N: usize> {
+    pub(super) all: Vec<Unit<N>>,
+    pool: &'k Pool<N>,
+}
+
+impl<const N: usize> Drop for Units<'_, N> {
+    fn drop(&mut self) {
+        let units = std::mem::take(&mut self.all);
+        self.pool
+            .spare
+            .lock()
+            .expect("no kernel panics")
+            .entry(units.len())
+            .or_default()
+            .push(units);
+    }
+}
+
+/// A vector, and the log-likelihoods of its patterns.
+pub(super) type Closed = (usize, Lanes);
+
+/// The likelihood of a subtree, given each state at the other end of its branch.
+pub(super) struct Message<'k, const N: usize> {
+    /// For each vector, how many leaves have a letter there, or zero once it is closed.
+    pub(super) leaves: Vec<u32>,
+    /// For each open vector, the place of its first unit.
+    pub(super) starts: Vec<u32>,
+    pub(super) units: Units<'k, N>,
+    pub(super) closed: Vec<Closed>,
+}
+
+impl<const N: usize> Message<'_, N> {
+    /// The units of an open vector, by class.
+    #[inline(always)]
+    pub(super) fn at(&self, vector: usize) -> Option<&[Unit<N>]> {
+        (self.leaves[vector] > 0).then(|| &self.units.all[self.starts[vector] as usize..])
+    }
+}
+
+/// The vectors with some leaves.
+pub(super) fn open_vectors(leaves: &[u32]) -> Vec<usize> {
+    let mut vectors: Vec<_> = (0..leaves.len()).collect();
+    vectors.retain(|&vector| leaves[vector] > 0);
+    vectors
 }
 
 /// The likelihood of a subtree, given each state at its root.
-#[derive(Clone, Copy)]
-pub(super) enum Side<'a, const N: usize> {
-    Leaf(&'a [[u8; N]]),
-    Inner(&'a [Unit<N>]),
+#[derive(Clone)]
+pub(super) enum Side<'k, const N: usize> {
+    Leaf(&'k [[u8; N]]),
+    /// It is their product.
+    Pair([Arc<Message<'k, N>>; 2]),
 }
 
-impl<'a, const N: usize> From<&'a Partial<'_, N>> for Side<'a, N> {
-    fn from(partial: &'a Partial<'_, N>) -> Self {
-        Self::Inner(&partial.units)
+impl<'k, const N: usize> Side<'k, N> {
+    pub(super) fn pair(one: &Arc<Message<'k, N>>, other: &Arc<Message<'k, N>>) -> Self {
+        Self::Pair([one.clone(), other.clone()])
+    }
+
+    /// For each vector, how many leaves have a letter there, unless it is closed further down.
+    pub(super) fn leaves(&self) -> Vec<u32> {
+        match self {
+            Self::Leaf(row) => row.iter().map(|masks| u32::from(!is_blank(masks))).collect(),
+            Self::Pair([one, other]) => {
+                one.leaves.iter().zip(&other.leaves).map(|(a, b)| a + b).collect()
+            }
+        }
+    }
+
+    pub(super) fn closed_below(&self) -> Vec<Closed> {
+        match self {
+            Self::Leaf(_) => Vec::new(),
+            Self::Pair([one, other]) => [&one.closed[..], &other.closed].concat(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, vector: usize) -> Piece<'_, N> {
+        match self {
+            Self::Leaf(row) => Piece::Leaf(&row[vector]),
+            Self::Pair([one, other]) => Piece::of([one.at(vector), other.at(vector)]),
+        }
     }
 }
 
-impl<'a, const N: usize> Side<'a, N> {
-    /// The states and the exponent of the unit at `place`, which is in this vector.
+/// A side in one vector.
+#[derive(Clone, Copy)]
+pub(super) enum Piece<'a, const N: usize> {
+    Leaf(&'a [u8; N]),
+    One(&'a [Unit<N>]),
+    Both(&'a [Unit<N>], &'a [Unit<N>]),
+}
+
+impl<'a, const N: usize> Piece<'a, N> {
+    /// The product of two messages, either of which may say nothing.
+    #[inline(always)]
+    pub(super) fn of(units: [Option<&'a [Unit<N>]>; 2]) -> Self {
+        match units {
+            [Some(one), Some(other)] => Self::Both(one, other),
+            [Some(only), None] | [None, Some(only)] => Self::One(only),
+            [None, None] => Self::Leaf(&[u8::MAX; N]),
+        }
+    }
+
+    /// The states, of which the largest is near 1, and their exponent. A product is left in `scratch`.
     #[inline(always)]
     pub(super) fn unit<S: Simd>(
         self,
         simd: S,
-        vector: usize,
-        place: usize,
+        class: usize,
+        scratch: &'a mut [Lanes; N],
     ) -> (Operand<'a, N>, f64x8<S>) {
         match self {
-            Self::Leaf(masks) => (Operand::Leaf(&masks[vector]), f64x8::splat(simd, 0.0)),
-            Self::Inner(units) => {
-                (Operand::Stored(&units[place].states), units[place].exponent.load(simd))
+            Self::Leaf(masks) => (Operand::Leaf(masks), f64x8::splat(simd, 0.0)),
+            Self::One(units) => {
+                (Operand::Stored(&units[class].states), units[class].exponent.load(simd))
+            }
+            Self::Both(..) => {
+                let (mut states, exponent) = self.unscaled(simd, class);
+                let exponent = exponent + normalise(&mut states);
+                for (stored, state) in scratch.iter_mut().zip(&states) {
+                    *stored = (*state).into();
+                }
+                (Operand::Stored(scratch), exponent)
             }
         }
     }
-}
 
-/// A subtree at the far end of a branch of some length.
-pub(super) type Arm<'a, const N: usize> = (Side<'a, N>, f64);
-
-pub(super) struct Kernels<'a, const N: usize> {
-    pub(super) patterns: &'a Patterns,
-    pub(super) process: Process<N>,
-    spare: Mutex<Vec<Vec<Unit<N>>>>,
-}
-
-#[inline(always)]
-pub(super) fn through<S: Simd, const N: usize>(
-    simd: S,
-    table: &Square<N>,
-    states: Operand<N>,
-) -> States<S, N> {
-    states.through(
-        simd,
-        #[inline(always)]
-        |row, column| f64x8::splat(simd, table[row][column]),
-    )
-}
-
-impl<'a, const N: usize> Kernels<'a, N> {
-    pub(super) fn new(patterns: &'a Patterns, process: Process<N>) -> Self {
-        Self { patterns, process, spare: Mutex::default() }
-    }
-
-    pub(super) fn classes(&self) -> usize {
-        self.process.classes.len()
-    }
-
-    /// With any contents.
-    pub(super) fn partial(&self) -> Partial<'_, N> {
-        let blank = Unit { states: [Lanes::default(); N], exponent: Lanes::default() };
-        let used = self.spare.lock().expect("no kernel panics").pop();
-        Partial {
-            units: used.unwrap_or_else(|| vec![blank; self.patterns.vectors() * self.classes()]),
-            spare: &self.spare,
+    /// The states and their exponent.
+    #[inline(always)]
+    pub(super) fn unscaled<S: Simd>(self, simd: S, class: usize) -> (States<S, N>, f64x8<S>) {
+        match self {
+            Self::Leaf(masks) => (Operand::Leaf(masks).load(simd), f64x8::splat(simd, 0.0)),
+            Self::One(units) => units[class].load(simd),
+            Self::Both(one, other) => {
+                let (one, other) = (one[class].load(simd), other[class].load(simd));
+                (product(one.0, other.0), one.1 + other.1)
+            }
         }
-    }
-
-    /// Has `work` fill each part of `items`, of which each vector has equally many.
-    pub(super) fn fill<T: Send>(
-        &self,
-        items: &mut [T],
-        work: impl Fn(Range<usize>, &mut [T]) + Sync,
-    ) {
-        let each = items.len() / self.patterns.vectors();
-        if self.patterns.vectors() <= PART {
-            return work(0..self.patterns.vectors(), items);
-        }
-        let parts = items.par_chunks_mut(PART * each).enumerate();
-        parts.for_each(|(part, items)| work(part * PART..part * PART + items.len() / each, items));
-    }
-
-    /// The sums of what `work` gives for each part.
-    pub(super) fn sum<const K: usize>(
-        &self,
-        work: impl Fn(Range<usize>) -> [f64; K] + Sync,
-    ) -> [f64; K] {
-        let vectors = self.patterns.vectors();
-        if vectors <= PART {
-            return work(0..vectors);
-        }
-        let parts: Vec<_> = (0..vectors)
-            .into_par_iter()
-            .step_by(PART)
-            .map(|first| work(first..vectors.min(first + PART)))
-            .collect();
-        std::array::from_fn(|index| parts.iter().map(|part| part[index]).sum())
-    }
-
-    fn tables(&self, length: f64) -> Vec<Square<N>> {
-        let mut tables = vec![[[0.0; N]; N]; self.classes()];
-        self.process.write_tables(length, &mut tables);
-        tables
-    }
-
-    /// The subtree whose root has these two arms.
-    pub(super) fn join(
-        &self,
-        (one, one_length): Arm<N>,
-        (other, other_length): Arm<N>,
-    ) -> Partial<'_, N> {
-        let (tables, mut joined) =
-            ([self.tables(one_length), self.tables(other_length)], self.partial());
-        self.fill(&mut joined.units, |vectors, units| {
-            dispatch!(self.process.level, simd => {
-                for (vector, units) in vectors.zip(units.chunks_exact_mut(self.classes())) {
-                    for (class, unit) in units.iter_mut().enumerate() {
-                        let place = vector * self.classes() + class;
-                        let (left, left_exponent) = one.unit(simd, vector, place);
-                        let left = through(simd, &tables[0][class], left);
-                        let (right, right_exponent) = other.unit(simd, vector, place);
-                        let mut states = product(left, through(simd, &tables[1][class], right));
-                        unit.exponent = (normalise(&mut states) + left_exponent + right_exponent).into();
-                        store(states, &mut unit.states);
-                    }
-                }
-            });
-        });
-        joined
-    }
-
-    /// What an arm says at its near end, times the chance of each class and state there.
-    pub(super) fn rooted(&self, (side, length): Arm<N>) -> Partial<'_, N> {
-        let (mut tables, mut rooted) = (self.tables(length), self.partial());
-        for (table, class) in tables.iter_mut().zip(&self.process.classes) {
-            table
-                .iter_mut()
-                .zip(self.process.frequencies)
-                .for_each(|(row, share)| *row = row.map(|chance| chance * share * class.weight));
-        }
-        self.fill(&mut rooted.units, |vectors, units| {
-            dispatch!(self.process.level, simd => {
-                for (vector, units) in vectors.zip(units.chunks_exact_mut(self.classes())) {
-                    for (class, unit) in units.iter_mut().enumerate() {
-                        let (states, exponent) = side.unit(simd, vector, vector * self.classes() + class);
-                        store(through(simd, &tables[class], states), &mut unit.states);
-                        unit.exponent = exponent.into();
-                    }
-                }
-            });
-        });
-        rooted
-    }
-
-    /// The log-likelihood with a [`rooted`](Self::rooted) arm halfway along a branch between two sides.
-    pub(super) fn grafted(
-        &self,
-        graft: &Partial<N>,
-        [one, other]: [Side<N>; 2],
-        length: f64,
-    ) -> f64 {
-        let tables = self.tables(length / 2.0);
-        let [sum] = self.sum(|vectors| {
-            dispatch!(self.process.level, simd => {
-                let mut sum = f64x8::splat(simd, 0.0);
-                let mut terms = vec![(sum, sum); self.classes()];
-                for vector in vectors {
-                    for (class, term) in terms.iter_mut().enumerate() {
-                        let place = vector * self.classes() + class;
-                        let (left, left_exponent) = one.unit(simd, vector, place);
-                        let left = through(simd, &tables[class], left);
-                        let (right, right_exponent) = other.unit(simd, vector, place);
-                        let both = product(left, through(simd, &tables[class], right));
-                        let (grafted, exponent) = Side::from(graft).unit(simd, vector, place);
-                        *term = (dot(both, grafted.load(simd)), exponent + left_exponent + right_exponent);
-                    }
-                    let exponent = align(&mut terms);
-                    sum = ln(aligned_sum(&terms), exponent).mul_add(self.patterns.weights[vector].load(simd), sum);
-                }
-                [sum.as_slice().iter().sum()]
-            })
-        });
-        sum
     }
 }

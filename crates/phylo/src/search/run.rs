@@ -1,16 +1,15 @@
 //! The course of one search.
 
-use std::ops::ControlFlow;
-
 use fearless_simd::Level;
 use mutation_models::OpenModel;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use seqalign_core::Cancelled;
+use seqalign_core::watch::Watch;
 
 use super::alrt;
 use super::climber::Climber;
-use super::partials::Kernels;
+use super::kernels::Kernels;
 use super::topology::{Port, Topology};
 use crate::likelihood::climb::{Climb, Estimate};
 use crate::likelihood::error::{Result, check_memory};
@@ -19,12 +18,16 @@ use crate::likelihood::lanes::LANES;
 use crate::likelihood::patterns::Patterns;
 use crate::likelihood::process::Process;
 
-/// For the fits between rearrangements, in log-likelihood.
+/// In log-likelihood: for the fit on the first tree, and for those between rearrangements.
+const FIRST_TOLERANCE: f64 = 5.0;
 const ROUGH_TOLERANCE: f64 = 0.5;
-/// A stage that gains less ends the search. So does the last stage allowed.
+/// A stage that gains less, in all or for each leaf, ends the search. So does the last stage allowed.
 const LEAST_STAGE_GAIN: f64 = 1.0;
+const LEAST_GAIN_BY_LEAF: f64 = 0.01;
 const MOST_STAGES: usize = 10;
 const MOST_ROUNDS: usize = 50;
+/// About how many messages a move holds besides those of the tree.
+const PASSING_MESSAGES: usize = 50;
 /// The most differences that the test of branches holds at once.
 const MOST_DIFFERENCES: usize = 1 << 24;
 
@@ -42,7 +45,7 @@ pub(super) struct Run<'a, const N: usize> {
     level: Level,
     random: ChaCha8Rng,
     /// Called between any two small steps.
-    watch: &'a mut dyn FnMut() -> ControlFlow<()>,
+    watch: Watch<'a>,
 }
 
 impl<'a, const N: usize> Run<'a, N> {
@@ -50,7 +53,7 @@ impl<'a, const N: usize> Run<'a, N> {
         tree: Topology,
         (patterns, open): (&'a Patterns, &'a OpenModel),
         (level, seed): (Level, u64),
-        watch: &'a mut dyn FnMut() -> ControlFlow<()>,
+        watch: Watch<'a>,
     ) -> Result<Self> {
         let estimate = Estimate::start(open, Vec::new())?;
         Ok(Self {
@@ -65,17 +68,19 @@ impl<'a, const N: usize> Run<'a, N> {
     }
 
     pub(super) fn check_memory(patterns: &Patterns, leaves: usize, classes: usize) -> Result<()> {
-        check_memory(&[leaves + 30, patterns.vectors(), LANES, classes, N + 1])
+        let (message, tables) = (patterns.vectors() * LANES * (N + 1), 2 * N * N);
+        check_memory(&[leaves + PASSING_MESSAGES, classes, message + tables])
     }
 
     /// Rearranges until nothing near a change gains, refits, and tries all again while that pays.
     pub(super) fn climb(&mut self) -> Result<()> {
-        self.fit(ROUGH_TOLERANCE)?;
-        if self.rearrange(&[Moves::Interchanges])? > LEAST_STAGE_GAIN {
+        let least_gain = LEAST_STAGE_GAIN.max(LEAST_GAIN_BY_LEAF * self.tree.leaves as f64);
+        self.fit(FIRST_TOLERANCE)?;
+        if self.rearrange(&[Moves::Interchanges])? > least_gain {
             self.fit(ROUGH_TOLERANCE)?;
         }
         for _ in 0..MOST_STAGES {
-            if self.rearrange(&[Moves::Regrafts, Moves::Interchanges])? < LEAST_STAGE_GAIN {
+            if self.rearrange(&[Moves::Regrafts, Moves::Interchanges])? < least_gain {
                 break;
             }
             self.fit(ROUGH_TOLERANCE)?;

@@ -1,12 +1,15 @@
 //! The up-down pass.
 
-use mutation_models::nalgebra::DMatrix;
+use mutation_models::nalgebra::{DMatrix, DVector};
 use mutation_models::{Model, RateClass};
-use phylo::{LikelihoodError, Node, Tree, TreeLikelihood};
+use phylo::{
+    IndelLengths, Indels, LikelihoodError, Node, NodeId, Simulation, Tree, TreeLikelihood,
+    random_tree,
+};
 use proptest::prelude::*;
-use seqalign_core::{Alphabet, MultipleAlignment, SimdLevel};
+use seqalign_core::{Alphabet, MultipleAlignment, SimdLevel, no_progress};
 
-use crate::inputs::{GTR, cases, in_threads, model, simulated, tiny_case};
+use crate::inputs::{GTR, UNREST, cases, in_threads, model, simulated, tiny_case};
 
 /// Each state of every node, by the node's index, with its chance together with a column.
 fn histories(
@@ -54,8 +57,40 @@ fn histories(
     all
 }
 
+/// The chance of a column's letters below a node, given each of its states.
+fn pruned(
+    node: Node,
+    alignment: &MultipleAlignment,
+    column: usize,
+    table: &impl Fn(Node) -> DMatrix<f64>,
+) -> DVector<f64> {
+    let alphabet = alignment.alphabet();
+    let row = alignment.rows().iter().find(|row| Some(row.name()) == node.name());
+    let letter = row.and_then(|row| row.cells()[column].letter());
+    let set = letter.map_or(u64::MAX, |letter| alphabet.state_set(letter));
+    let own = DVector::from_fn(alphabet.states(), |state, _| (set >> state & 1) as f64);
+    node.children().fold(own, |all, child| {
+        all.component_mul(&(table(child) * pruned(child, alignment, column, table)))
+    })
+}
+
 fn ln_likelihood(tree: &Tree, alignment: &MultipleAlignment, model: &Model) -> f64 {
     TreeLikelihood::new(tree, alignment).unwrap().ln_likelihood(model).unwrap()
+}
+
+fn slope_by_differences(
+    (tree, node): (&Tree, NodeId),
+    alignment: &MultipleAlignment,
+    model: &Model,
+) -> f64 {
+    let at = |step: f64| {
+        let mut moved = tree.clone();
+        moved
+            .set_length(node, tree.node(node).unwrap().length().map(|length| length + step))
+            .unwrap();
+        ln_likelihood(&moved, alignment, model)
+    };
+    (4.0 * at(1e-6) - at(2e-6) - 3.0 * at(0.0)) / 2e-6
 }
 
 proptest! {
@@ -99,12 +134,7 @@ proptest! {
     #[test]
     fn gradients_match_finite_differences((tree, alignment, model) in tiny_case()) {
         for (node, slope) in TreeLikelihood::new(&tree, &alignment)?.length_gradient(&model)? {
-            let at = |step: f64| {
-                let mut moved = tree.clone();
-                moved.set_length(node, tree.node(node).unwrap().length().map(|length| length + step)).unwrap();
-                ln_likelihood(&moved, &alignment, &model)
-            };
-            let expected = (4.0 * at(1e-6) - at(2e-6) - 3.0 * at(0.0)) / 2e-6;
+            let expected = slope_by_differences((&tree, node), &alignment, &model);
             prop_assert!((slope - expected).abs() < 1e-5 * (1.0 + expected.abs()), "{slope}, not {expected}");
         }
     }
@@ -121,6 +151,44 @@ proptest! {
         let mut expected: DMatrix<f64> = TreeLikelihood::new(&cut, &pair)?.branch_counts(&model)?[..STEPS].iter().map(|branch| &branch.ends).sum();
         expected.fill_diagonal(0.0);
         prop_assert!((found - &expected).amax() < 0.02 * expected.amax(), "{found} and {expected}");
+    }
+}
+
+/// The passes skip what has no letter.
+#[test]
+fn an_alignment_of_mostly_gaps_agrees_with_plain_pruning() {
+    for (seed, text) in (1..).zip([UNREST, "WAG+G2{0.5}"]) {
+        let (model, tree) = (model(text), random_tree(16, 0.2, seed).unwrap());
+        let lengths = IndelLengths::Geometric { mean: 6.0 };
+        let indels = Indels { insertion_rate: 0.15, deletion_rate: 0.1, lengths };
+        let simulation = Simulation::new(model.clone(), 40).with_indels(indels).with_seed(seed);
+        let alignment = simulation.run(&tree, no_progress).unwrap();
+        assert!(alignment.columns() > 120);
+
+        let mut expected = vec![0.0; alignment.columns()];
+        for class in model.rate_classes() {
+            let table = |node: Node| {
+                let chances = model.rate_matrix().at(class.rate * node.length().unwrap()).unwrap();
+                chances.probabilities().clone()
+            };
+            for (column, sum) in expected.iter_mut().enumerate() {
+                let below = pruned(tree.root(), &alignment, column, &table);
+                *sum += class.weight * below.dot(&DVector::from_column_slice(model.frequencies()));
+            }
+        }
+        for level in SimdLevel::supported() {
+            let likelihood = TreeLikelihood::new(&tree, &alignment).unwrap().with_simd_level(level);
+            for (found, expected) in likelihood.by_column(&model).unwrap().iter().zip(&expected) {
+                assert!((found - expected.ln()).abs() < 1e-11, "{text} at {level}");
+            }
+            for (node, slope) in likelihood.length_gradient(&model).unwrap() {
+                let expected = slope_by_differences((&tree, node), &alignment, &model);
+                assert!(
+                    (slope - expected).abs() < 1e-5 * (1.0 + expected.abs()),
+                    "{text} at {level}"
+                );
+            }
+        }
     }
 }
 

@@ -130,6 +130,20 @@ fn support_is_high_on_true_branches_and_seldom_on_others() {
 }
 
 #[test]
+fn progress_goes_on_from_the_search_through_its_replicates() {
+    let ((_, alignment), mut reports) = (simulated("JC", 6, 100, 3), Vec::new());
+    let search = search("JC").with_support(Support::Bootstrap { replicates: 5 });
+    search
+        .run(&alignment, |done, total| {
+            reports.push((done, total));
+            ControlFlow::Continue(())
+        })
+        .unwrap();
+    assert!(reports.is_sorted_by_key(|&(done, _)| done), "{reports:?}");
+    assert_eq!(reports.last().map(|(done, total)| total - done), Some(0));
+}
+
+#[test]
 fn a_branch_on_which_no_column_bears_has_no_support() {
     let (_, known) = simulated("JC", 3, 300, 7);
     let unknown = "N".repeat(300);

@@ -1,7 +1,9 @@
 //! From simulated alignments to their trees, with support.
 
+use std::ops::ControlFlow;
+
 use phylo::{Bootstrap, DistanceAnalysis, IndelLengths, Indels, Simulation, Tree, random_tree};
-use seqalign_core::{Alphabet, MultipleAlignment, Shard, no_progress};
+use seqalign_core::{Alphabet, Cancelled, MultipleAlignment, Shard, no_progress};
 
 fn labels(tree: &Tree) -> Vec<u32> {
     let inner = tree.preorder().filter(|node| !node.is_leaf());
@@ -86,8 +88,14 @@ fn the_shards_of_a_bootstrap_make_up_its_replicates() {
     let simulation = Simulation::new(analysis.model().clone(), 60);
     let alignment = simulation.run(&random_tree(6, 0.05, 1).unwrap(), no_progress).unwrap();
     let trees = |bootstrap: Bootstrap| -> Vec<_> {
-        let build = |replicate: &_| analysis.replicate_tree(replicate);
-        bootstrap.trees(&alignment, build, no_progress).map(Result::unwrap).collect()
+        bootstrap
+            .trees(
+                &alignment,
+                |rows, progress| analysis.replicate_tree(rows, progress),
+                no_progress,
+            )
+            .map(Result::unwrap)
+            .collect()
     };
     let whole = Bootstrap::new(7);
     let parts = [1, 2].map(|number| trees(whole.with_shard(Shard::new(number, 2).unwrap())));
@@ -137,4 +145,24 @@ fn copies_and_sparse_rows_do_not_mislead_the_fit() {
     let sparse = fit(rows().enumerate().map(locus).collect());
     let kappa = sparse.rate_matrix().rates()[(0, 2)] / sparse.rate_matrix().rates()[(0, 1)];
     assert!((7.0..9.0).contains(&kappa), "{kappa}");
+}
+
+#[test]
+fn a_bootstrap_is_cancelled_within_its_replicates() {
+    let alignment = MultipleAlignment::new(&Alphabet::dna(), [("a", "A"), ("b", "C")]).unwrap();
+    let mut reports = 0;
+    let trees: Vec<Result<Tree, Cancelled>> = Bootstrap::new(100)
+        .trees(
+            &alignment,
+            |_, progress| {
+                while progress(0, 1).is_continue() {}
+                Err(Cancelled)
+            },
+            |_, _| {
+                reports += 1;
+                if reports < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        )
+        .collect();
+    assert_eq!((trees, reports), (vec![Err(Cancelled)], 3));
 }

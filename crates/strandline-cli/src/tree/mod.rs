@@ -2,6 +2,8 @@
 
 mod options;
 
+use std::ops::ControlFlow;
+
 pub(crate) use options::Options;
 use serde_json::{Value as Json, json};
 use strandline::align::{MultipleAlignment, no_progress};
@@ -105,7 +107,13 @@ struct Job<'a> {
     support: Support,
 }
 
-type Build = Box<dyn Fn(&MultipleAlignment) -> Result<Tree, LikelihoodError> + Sync>;
+type Build = Box<
+    dyn Fn(
+            &MultipleAlignment,
+            &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+        ) -> Result<Tree, LikelihoodError>
+        + Sync,
+>;
 
 struct Found {
     tree: Tree,
@@ -127,7 +135,8 @@ impl Job<'_> {
             .map_err(|error| options.failure(error))?;
         note_saturated(&alignment.names(), found.saturated_pairs, found.first_saturated, false);
         let report = json!({"model": analysis.model().to_string(), "saturated_pairs": found.saturated_pairs});
-        let build: Build = Box::new(move |replicate| Ok(analysis.replicate_tree(replicate)?));
+        let build: Build =
+            Box::new(move |replicate, progress| Ok(analysis.replicate_tree(replicate, progress)?));
         Ok(Found { tree: found.tree, report, build })
     }
 
@@ -159,8 +168,9 @@ impl Job<'_> {
             found.ln_likelihood, found.model
         ));
         let report = json!({"model": found.model.to_string(), "lnl": found.ln_likelihood, "bic": found.bic, "saturated_pairs": found.saturated_pairs});
-        let build: Build =
-            Box::new(move |replicate| search.replicate_tree(&found.model, replicate));
+        let build: Build = Box::new(move |replicate, progress| {
+            search.replicate_tree(&found.model, replicate, progress)
+        });
         Ok(Found { tree: found.tree, report, build })
     }
 }

@@ -9,7 +9,7 @@ use std::array::from_fn;
 use mutation_models::{ContextRates, ContextTable, PairMatrix};
 
 use super::reading::Reading;
-use crate::likelihood::process::transposed;
+use crate::likelihood::square::transposed;
 
 /// A branch that expects more is halved.
 const MOST_PROPOSALS: f64 = 32.0;

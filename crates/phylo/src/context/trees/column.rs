@@ -8,7 +8,7 @@ use super::plane::{Plane, Shifted};
 use super::{BLOCK, Layout, Roles};
 use crate::likelihood::lanes::{Lanes, States, exp, zeros};
 use crate::likelihood::operand::{Operand, Operands};
-use crate::likelihood::up_down::{Field, Observer, Pass, Potentials};
+use crate::likelihood::up_down::{Blanks, Field, Observer, Pass, Potentials, Slots};
 
 /// Swaps the middle two of four bases, and so turns `[ab][cd]` into `[ac][bd]` and back.
 pub(super) fn by_column(one: usize, other: usize) -> (usize, usize) {
@@ -105,8 +105,12 @@ impl<'a> Solver<'a> {
         dispatch!(layout.level, simd => self.weigh(simd, roles, neighbours));
 
         let (weights, vectors) = (&self.weights, block * BLOCK..(block + 1) * BLOCK);
-        let field =
-            Field { shape: layout.grid.shape(), patterns: &layout.patterns, potentials: weights };
+        let field = Field {
+            shape: layout.grid.shape(),
+            patterns: &layout.patterns,
+            potentials: weights,
+            blanks: Blanks::Visited,
+        };
         let mut ln_sums = [Lanes::default(); BLOCK];
         let mut recorder = Recorder { weights, roles, planes, mean_log: Lanes::default() };
         dispatch!(layout.level, simd => {
@@ -222,7 +226,7 @@ impl Observer<4> for Recorder<'_> {
         simd: S,
         node: usize,
         _: usize,
-        above: &[[Lanes; 4]],
+        (above, _): (&[[Lanes; 4]], Slots),
         below: Operands<4>,
     ) {
         for (slot, above) in above.iter().enumerate() {
