@@ -79,7 +79,7 @@ impl<const N: usize> Operand<'_, N> {
         simd: S,
         entry: impl Fn(usize, usize) -> f64x8<S>,
     ) -> States<S, N> {
-        self.through_but(simd, entry, 0)
+        self.through_lanes(simd, entry, u8::MAX)
     }
 
     /// The same for a table whose rows have these sums.
@@ -110,7 +110,7 @@ impl<const N: usize> Operand<'_, N> {
             Self::Leaf(masks) if N > 4 && row_sums.is_some() => gaps(masks),
             _ => 0,
         };
-        let mut states = self.through_but(simd, entry, gaps);
+        let mut states = self.through_lanes(simd, entry, !gaps);
         if let Some(row_sums) = row_sums.filter(|_| gaps != 0) {
             for (state, &sum) in states.iter_mut().zip(row_sums) {
                 *state = indicator(simd, gaps).mul_add(sum, *state);
@@ -119,9 +119,9 @@ impl<const N: usize> Operand<'_, N> {
         states
     }
 
-    /// Leaves out some lanes of a leaf of protein.
+    /// Of a leaf of protein, only these lanes count.
     #[inline(always)]
-    fn through_but<S: Simd>(
+    fn through_lanes<S: Simd>(
         self,
         simd: S,
         entry: impl Fn(usize, usize) -> f64x8<S>,
@@ -130,8 +130,8 @@ impl<const N: usize> Operand<'_, N> {
         // As many sums at a time as the registers hold. There are 4 or 20 states.
         match (N, S::f64s::LEN) {
             (4, _) => self.through_all(simd, entry),
-            (_, LANES) => self.through_present::<S, 20>(simd, entry, !lanes),
-            _ => self.through_present::<S, 5>(simd, entry, !lanes),
+            (_, LANES) => self.through_present::<S, 20>(simd, entry, lanes),
+            _ => self.through_present::<S, 5>(simd, entry, lanes),
         }
     }
 

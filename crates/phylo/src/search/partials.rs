@@ -15,6 +15,8 @@ use crate::likelihood::patterns::is_blank;
 
 /// Memory is handed out in so many sizes.
 const SIZES: usize = 16;
+/// Before it grows, a pool gives up what lies idle beyond so many of the largest size.
+const IDLE: usize = 4;
 
 /// One vector of patterns in one class of rate.
 #[derive(Clone, Copy)]
@@ -48,9 +50,27 @@ impl<const N: usize> Pool<N> {
     /// At least so many, with any contents.
     pub(super) fn take(&self, count: usize) -> Units<'_, N> {
         let size = count.next_multiple_of(self.most.div_ceil(SIZES)).min(self.most);
-        let used = self.spare.lock().expect("no kernel panics").get_mut(&size).and_then(Vec::pop);
+        let used = self.spare(size);
         let unit = Unit { states: [Lanes::default(); N], exponent: Lanes::default() };
         Units { all: used.unwrap_or_else(|| vec![unit; size]), pool: self }
+    }
+
+    /// Memory of about this size. If there is none, other sizes are given up, so that they do not add up.
+    fn spare(&self, size: usize) -> Option<Vec<Unit<N>>> {
+        let mut spare = self.spare.lock().expect("no kernel panics");
+        let fitting = spare.range_mut(size..=size + size / 2).find_map(|(_, all)| all.pop());
+        if fitting.is_none() {
+            let total = spare.iter().map(|(size, all)| size * all.len()).sum::<usize>();
+            let mut excess = total.saturating_sub(IDLE * self.most);
+            for all in spare.values_mut() {
+                while excess > 0
+                    && let Some(units) = all.pop()
+                {
+                    excess = excess.saturating_sub(units.len());
+                }
+            }
+        }
+        fitting
     }
 }
 
@@ -174,6 +194,7 @@ impl<'a, const N: usize> Piece<'a, N> {
             Self::Both(..) => {
                 let (mut states, exponent) = self.unscaled(simd, class);
                 let exponent = exponent + normalise(&mut states);
+                // Not by `store`, which would fetch what follows the scratch.
                 for (stored, state) in scratch.iter_mut().zip(&states) {
                     *stored = (*state).into();
                 }
