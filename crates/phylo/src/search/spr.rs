@@ -19,6 +19,8 @@ const LOST: f64 = 25.0;
 /// How many places have their lengths fitted, of those that are within `PROMISING` of the present one.
 const FINALISTS: usize = 2;
 const PROMISING: f64 = 5.0;
+/// How much a score may be too low, for each unit of the branch's length up to 1. It is of first order in that.
+const DOUBT: f64 = 50.0;
 
 /// A branch to graft on.
 struct Place<'k, const N: usize> {
@@ -68,7 +70,9 @@ impl<'k, const N: usize> Prospect<'_, 'k, N> {
                 false => Vec::new(),
             };
             // A step to the next branch is an interchange, and those are tried anyway.
-            places.extend((depth > 1 && score > self.present - PROMISING).then_some(Place {
+            let margin = if depth > 1 { PROMISING } else { 0.0 };
+            let doubt = DOUBT * self.climber.length(port).min(1.0);
+            places.extend((score + doubt > self.present - margin).then_some(Place {
                 port,
                 behind,
                 score,
