@@ -51,7 +51,8 @@ impl Bootstrap {
         alignment.select_columns(&columns).expect("the columns are the alignment's own")
     }
 
-    /// `tree` with, as each inner label, the percentage of replicates whose tree has that split.
+    /// `tree` with, as each inner label, the percentage of replicates whose tree has that split. With a
+    /// [shard](Self::with_shard), only its replicates count.
     ///
     /// `build` makes a replicate's tree, on the caller's rayon pool. `progress` hears of replicates, and
     /// cancels those under way through the callback that `build` is given.

@@ -16,6 +16,9 @@ use super::tables::{Tables, Walker};
 use super::up_down::{Blanks, Observer, Slots};
 use crate::NodeId;
 
+/// Posteriors that differ by less are equal but for rounding.
+const TIE: f64 = 1e-12;
+
 /// The posterior of each state, at each inner node and column. A gap is no state, so every column has one.
 #[derive(Debug, Clone)]
 pub struct Ancestors {
@@ -43,8 +46,10 @@ impl Ancestors {
     pub fn sequence(&self, node: NodeId) -> Option<Sequence> {
         (*self.numbers.get(node.index())?)?;
         let symbol = |column| {
-            let states = self.posterior(node, column)?.iter().zip(self.alphabet.symbols().bytes());
-            states.rev().max_by(|a, b| a.0.total_cmp(b.0)).map(|(_, symbol)| symbol)
+            let chances = self.posterior(node, column)?;
+            let best = chances.iter().copied().fold(0.0, f64::max);
+            let state = chances.iter().position(|&chance| chance >= best - TIE)?;
+            self.alphabet.symbols().bytes().nth(state)
         };
         self.alphabet
             .encode((0..self.of_column.len()).map(symbol).collect::<Option<Vec<_>>>()?)

@@ -261,6 +261,18 @@ fn ten_thousand_leaves_do_not_underflow() {
 }
 
 #[test]
+fn of_equally_likely_ancestral_letters_the_first_is_written() {
+    let rows = [("a", "TGT-"), ("b", "GAC-"), ("c", "C-A-")];
+    let alignment = MultipleAlignment::new(&Alphabet::dna(), rows).unwrap();
+    for length in [0.01, 0.07, 0.3, 0.9] {
+        let tree: Tree = format!("(a:{length},b:{length},c:{length});").parse().unwrap();
+        let ancestors =
+            TreeLikelihood::new(&tree, &alignment).unwrap().ancestors(&model("JC+G4{0.5}"));
+        assert_eq!(ancestors.unwrap().sequence(tree.root().id()).unwrap().as_str(), "CAAA");
+    }
+}
+
+#[test]
 fn trees_that_do_not_fit_are_refused() {
     let alignment =
         MultipleAlignment::new(&Alphabet::dna(), [("a", "AC"), ("b", "AG"), ("c", "AG")]).unwrap();

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use phylo::{Bootstrap, DistanceAnalysis, IndelLengths, Indels, Simulation, Tree, random_tree};
+use phylo::{
+    AnalysisError, Bootstrap, DistanceAnalysis, IndelLengths, Indels, Simulation, Tree, random_tree,
+};
 use seqalign_core::{Alphabet, Cancelled, MultipleAlignment, Shard, no_progress};
 
 fn labels(tree: &Tree) -> Vec<u32> {
@@ -165,4 +167,14 @@ fn a_bootstrap_is_cancelled_within_its_replicates() {
         )
         .collect();
     assert_eq!((trees, reports), (vec![Err(Cancelled)], 3));
+}
+
+#[test]
+fn a_replicate_that_fails_ends_the_bootstrap_with_its_own_error() {
+    let alignment = MultipleAlignment::new(&Alphabet::dna(), [("a", "A"), ("b", "C")]).unwrap();
+    let analysis = DistanceAnalysis::new("LG".parse().unwrap());
+    let trees: Vec<_> = Bootstrap::new(100)
+        .trees(&alignment, |rows, progress| analysis.replicate_tree(rows, progress), no_progress)
+        .collect();
+    assert!(matches!(trees[..], [Err(AnalysisError::Distances(_))]), "{trees:?}");
 }
