@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from inputs import find
+from inputs import find, read_fasta, write_fasta
 from tables import duration, print_header, print_row
 from trees import PROGRAMS, Run, spawn
 
 REAL = {"vert17": "DNA", "rrna150": "DNA", "dna1288": "DNA", "prot37": "AA", "prot140": "AA"}
 SIMULATED = [("DNA", 30, 20_000, 0.05), ("DNA", 400, 600, 0.02), ("AA", 80, 400, 0.1)]
-FAMILIES = ["PF00313", "PF13393"]
+FAMILIES = ["PF00313", "PF04908"]
 MODELS = {"DNA": "GTR+F+G4", "AA": "LG+G4"}
 TRUE_MODELS = {"DNA": "GTR{1.5,4,0.8,1.2,5}+F{0.3,0.2,0.15,0.35}+G4{0.5}", "AA": "LG+G4{0.7}"}
 
@@ -89,8 +89,9 @@ def simulate(kind: str, leaves: int, length: int, branch: float, folder: Path) -
 
 def align(family: str, data: Path, folder: Path) -> Case:
     """A thousand homologues, as `tree` would align them: with more gaps than a curated set has."""
-    alignment = folder / f"{family}.fasta"
-    spawn(PROGRAMS / "strandline", "msa", find(data, f"balifam1000/in/{family}.fa"), "-o", alignment)
+    rows, alignment = read_fasta(find(data, f"balifam1000/in/{family}.fa")), folder / f"{family}.fa"
+    # With new names: IQ-TREE does not find one with a slash in a tree.
+    spawn(PROGRAMS / "strandline", "msa", write_fasta(folder / "raw.fa", rows), "-o", alignment)
     topology = spawn(PROGRAMS / "strandline", "tree", alignment, "--method", "bionj")[1]
     return Case(f"`{family}`", "AA", alignment, topology, folder)
 
