@@ -23,6 +23,8 @@ const LONG_TREE: f64 = 6.0;
 /// So many steps of such a size are surveyed to either side: in the log of the tree's size, and of the shape.
 const SIZES: (i32, f64) = (34, 0.05);
 const SHAPES: (i32, f64) = (8, 0.1);
+/// For each branch: how much a hill may gain once the lengths have their own proportions on it.
+const DOUBT: f64 = 0.05;
 const MOST_LEAPS: usize = 3;
 
 impl Climb<'_> {
@@ -43,6 +45,9 @@ impl Climb<'_> {
         // A rough fit that goes on from another stays on its hill.
         let leaps =
             if start.basis.is_none() || self.tolerance <= TOLERANCE { MOST_LEAPS } else { 0 };
+        // A search has come over several fits to its last, and each was a chance to change hills.
+        let mut doubt =
+            if start.basis.is_none() && self.tolerance <= TOLERANCE { DOUBT } else { 0.0 };
         let mut found = self.run_once(walker, start, watch)?;
 
         if self
@@ -58,7 +63,9 @@ impl Climb<'_> {
         }
 
         for _ in 0..leaps {
-            let Some(leap) = self.better_hill::<N>(&found)? else { break };
+            let Some(leap) = self.other_hill::<N>(&found, std::mem::take(&mut doubt))? else {
+                break;
+            };
             match self.run_once(walker, leap, watch)? {
                 again if again.ln_likelihood > found.ln_likelihood => found = again,
                 _ => break,
@@ -71,8 +78,8 @@ impl Climb<'_> {
         self.open.coordinates().into_iter().position(|part| part == Parameter::Shape)
     }
 
-    /// The best size and shape in a survey, unless they are about those that were found.
-    fn better_hill<const N: usize>(&self, found: &Estimate) -> Result<Option<Estimate>> {
+    /// The highest other peak in a survey of sizes and shapes, unless it is lower beyond `doubt`.
+    fn other_hill<const N: usize>(&self, found: &Estimate, doubt: f64) -> Result<Option<Estimate>> {
         let is_large =
             found.lengths.len() >= MANY_BRANCHES && found.lengths.iter().sum::<f64>() >= LONG_TREE;
         if !is_large || found.model.rate_classes().len() < 2 {
@@ -97,14 +104,23 @@ impl Climb<'_> {
         let choices: Vec<_> =
             grid.iter().map(|&((_, model, _), size)| (model, factor(size))).collect();
 
-        let heights = self
-            .survey::<N>(found, &choices)?
-            .into_iter()
-            .zip(grid)
-            .filter(|(height, _)| height.is_finite());
-        let best = heights.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, point)| point);
-        Ok(best.filter(|((shape, ..), size)| shape.abs() > 1 || size.abs() > 1).map(
-            |((_, model, coordinates), size)| Estimate {
+        let heights = self.survey::<N>(found, &choices)?;
+        let surveyed =
+            || heights.iter().copied().zip(&grid).filter(|(height, _)| height.is_finite());
+        let top_around = |shape: i32, size: i32| {
+            let near = surveyed().filter(|(_, (other, step))| {
+                (other.0 - shape).abs() <= 1 && (step - size).abs() <= 1
+            });
+            near.map(|(height, _)| height).fold(f64::NEG_INFINITY, f64::max)
+        };
+        let floor = top_around(0, 0) - doubt * found.lengths.len() as f64;
+        let peaks = surveyed().filter(|&(height, &((shape, ..), size))| {
+            (shape.abs() > 1 || size.abs() > 1)
+                && height > floor
+                && height >= top_around(*shape, size)
+        });
+        Ok(peaks.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(
+            |(_, &((_, model, coordinates), size))| Estimate {
                 lengths: found.lengths.iter().map(|length| length * factor(size)).collect(),
                 coordinates: coordinates.clone(),
                 model: model.clone(),

@@ -193,3 +193,17 @@ fn a_large_tree_gets_its_true_size() {
     let size = |tree: &phylo::Tree| tree.preorder().filter_map(|node| node.length()).sum::<f64>();
     assert!((size(&fitted.tree) / size(&truth) - 1.0).abs() < 0.1, "{}", size(&fitted.tree));
 }
+
+/// The right hill is the lower one until the lengths have their own proportions on it.
+#[test]
+fn a_short_alignment_of_many_rows_is_fitted_as_well_as_from_its_true_lengths() {
+    let truth = phylo::random_tree(500, 0.2, 3).unwrap();
+    let simulation = phylo::Simulation::new(model("JC+G16{1.5}"), 40).with_seed(3);
+    let alignment = simulation.run(&truth, no_progress).unwrap();
+    let [bare, informed] = [without_lengths(&truth), truth].map(|start| {
+        let likelihood = TreeLikelihood::new(&start, &alignment).unwrap();
+        let fitted = likelihood.fit(&"JC+G4".parse().unwrap(), Lengths::Fitted, no_progress);
+        fitted.unwrap().ln_likelihood
+    });
+    assert!((bare - informed).abs() < 0.5, "{bare} and {informed}");
+}
