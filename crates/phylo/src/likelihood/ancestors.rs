@@ -49,7 +49,7 @@ impl Ancestors {
             let chances = self.posterior(node, column)?;
             let best = chances.iter().copied().fold(0.0, f64::max);
             let state = chances.iter().position(|&chance| chance >= best - TIE)?;
-            self.alphabet.symbols().bytes().nth(state)
+            Some(self.alphabet.symbols().as_bytes()[state])
         };
         self.alphabet
             .encode((0..self.of_column.len()).map(symbol).collect::<Option<Vec<_>>>()?)
