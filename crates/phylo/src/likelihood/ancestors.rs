@@ -9,11 +9,10 @@ use super::TreeLikelihood;
 use super::error::{Result, check_memory};
 use super::gradient::slope_by_rates;
 use super::lanes::{LANES, Lanes};
-use super::operand::Operands;
 use super::process::{Process, with_states};
 use super::shape::{Joint, Outline};
 use super::tables::{Tables, Walker};
-use super::up_down::{Blanks, Observer, Slots};
+use super::up_down::{Blanks, Observer};
 use crate::NodeId;
 
 /// Posteriors that differ by less are equal but for rounding.
@@ -96,16 +95,6 @@ impl<const N: usize> Observer<N> for Recorder<'_> {
                 *sum += lanes.0[place % LANES];
             }
         }
-    }
-
-    fn branch<S: Simd>(
-        &mut self,
-        _: S,
-        _: usize,
-        _: usize,
-        _: (&[[Lanes; N]], Slots),
-        _: Operands<N>,
-    ) {
     }
 }
 

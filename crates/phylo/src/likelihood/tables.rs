@@ -8,12 +8,11 @@ use rayon::prelude::*;
 
 use super::error::{Result, check_memory};
 use super::lanes::{Lanes, States, splats};
-use super::operand::Operands;
 use super::patterns::Patterns;
 use super::process::Process;
 use super::shape::Shape;
 use super::square::Square;
-use super::up_down::{Blanks, Field, Observer, Pass, Potentials, Slots};
+use super::up_down::{Blanks, Field, Observer, Pass, Potentials};
 
 /// Each share of the patterns has sums of its own. They are cut alike for any number of threads.
 const MOST_SHARES: usize = 64;
@@ -155,14 +154,4 @@ enum Blind {}
 
 impl<const N: usize> Observer<N> for Blind {
     fn node<S: Simd>(&mut self, _: S, _: usize, _: usize, _: usize, _: &[[Lanes; N]]) {}
-
-    fn branch<S: Simd>(
-        &mut self,
-        _: S,
-        _: usize,
-        _: usize,
-        _: (&[[Lanes; N]], Slots),
-        _: Operands<N>,
-    ) {
-    }
 }

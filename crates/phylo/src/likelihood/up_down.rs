@@ -77,12 +77,13 @@ pub(crate) trait Observer<const N: usize> {
     /// Both hold only in the slots that the pass visits.
     fn branch<S: Simd>(
         &mut self,
-        simd: S,
-        node: usize,
-        class: usize,
-        above: (&[[Lanes; N]], Slots),
-        below: Operands<N>,
-    );
+        _simd: S,
+        _node: usize,
+        _class: usize,
+        _above: (&[[Lanes; N]], Slots),
+        _below: Operands<N>,
+    ) {
+    }
 }
 
 /// A tree with its data and its weights.
